@@ -1,0 +1,26 @@
+//! How a command's error becomes a message and an exit code.
+
+use std::fmt::Display;
+use std::io;
+use std::process::ExitCode;
+
+/// The user's arguments or input are at fault, so the exit code is 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BadInput(String);
+
+/// Blames the user's arguments or input.
+pub fn bad_input(cause: impl Display) -> anyhow::Error {
+    BadInput(cause.to_string()).into()
+}
+
+/// Prints `error` and gives its exit code.
+pub fn report(error: &anyhow::Error) -> ExitCode {
+    // A reader that has seen enough, such as `head`, is no failure.
+    if error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    // Standard error may be closed too, and then there is nobody left to tell.
+    let _ = io::Write::write_all(&mut io::stderr(), format!("error: {error:#}\n").as_bytes());
+    ExitCode::from(if error.is::<BadInput>() { 2 } else { 1 })
+}
