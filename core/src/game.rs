@@ -51,12 +51,15 @@ pub struct Spectrum(Vec<(u64, u64)>);
 impl Spectrum {
     /// The spectrum with `count` cycles of each `(length, count)`.
     pub fn from_counts(counts: impl IntoIterator<Item = (u64, u64)>) -> Self {
-        let mut merged = BTreeMap::<u64, u64>::new();
-        for (length, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
-            let total = merged.entry(length).or_default();
-            *total = total.saturating_add(count);
-        }
-        Self(merged.into_iter().collect())
+        let mut counts: Vec<_> = counts.into_iter().filter(|&(_, count)| count > 0).collect();
+        counts.sort_unstable();
+        counts.dedup_by(|(length, count), (kept_length, total)| {
+            if length == kept_length {
+                *total = total.saturating_add(*count);
+            }
+            length == kept_length
+        });
+        Self(counts)
     }
 
     /// Each `(length, number of cycles of that length)`, by ascending length.
@@ -120,10 +123,6 @@ impl Game {
         Self { rule, arrows: board.cells().collect(), moves: (0..size * size).map(moves_from).collect() }
     }
 
-    pub(crate) fn set(&mut self, cell: usize, symbol: Symbol) {
-        self.arrows[cell] = symbol;
-    }
-
     /// Where the coin on `mover` goes when it reads the arrow on `other`.
     #[inline]
     pub fn slide(&self, mover: usize, other: usize) -> usize {
@@ -148,7 +147,7 @@ impl Game {
         Spectrum(counts.into_iter().collect())
     }
 
-    pub(crate) fn for_each_cycle(&self, mut visit: impl FnMut(u64)) {
+    fn for_each_cycle(&self, mut visit: impl FnMut(u64)) {
         let cells = self.arrows.len();
         let mut unseen = bitvec![1; cells * cells];
         let mut from = 0;

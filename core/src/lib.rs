@@ -1,13 +1,51 @@
 //! The mathematics of the Coin Permutation Game, with no I/O, clock or threads.
+//!
+//! A [`Board`] is a torus of arrows. Two coins each move along the arrow under the other, and the board is *perfect*
+//! when one cycle passes through all their states. A [`Space`] of boards is cut into numbered shards, and any range of
+//! them can be searched.
+//!
+//! ```
+//! use coinperm_core::{Board, Definition, Kernel, Rule, ShardRange, Space};
+//!
+//! let board: Board = "013/320/003".parse()?;
+//! assert!(board.spectrum(Rule::Sequential).is_perfect(3));
+//!
+//! let space = Space::new(Definition::new(3, "012".parse()?))?;
+//! let everything = ShardRange { start: 0_u8.into(), count: space.shard_count().try_into()? };
+//! let findings = space.search(&everything, 0, Kernel::best());
+//! assert_eq!(findings.tally.hits * u128::from(space.symmetries()), 504);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod board;
+mod construct;
+mod definition;
+mod estimate;
+mod findings;
 mod game;
+mod kernel;
+mod lines;
 pub mod naive;
 pub mod notebook;
+mod order;
+mod range;
+mod search;
+mod space;
 mod symbol;
 mod symmetry;
+mod tally;
+mod template;
 
 pub use board::{Board, BoardError};
+pub use definition::{Definition, DefinitionError, MAX_SEARCH_SIZE, Mode, Theorem, UnknownMode};
+pub use estimate::Estimate;
+pub use findings::{Findings, Place};
 pub use game::{Game, Rule, Spectrum, UnknownRule};
+pub use kernel::{Kernel, UnavailableKernel};
+pub use range::ShardRange;
+pub use search::Searcher;
+pub use space::{SHARD_NUMBERING, Space};
 pub use symbol::{Symbol, Symbols, SymbolsError};
 pub use symmetry::{Class, Symmetry};
+pub use tally::{Histogram, Imbalance, MAX_SPECTRA, Tally};
+pub use template::Template;

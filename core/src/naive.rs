@@ -10,31 +10,28 @@ const STEPS: [(isize, isize); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-
 pub fn cycles(board: &Board, rule: Rule) -> Vec<u64> {
     let n = board.size() as isize;
     let cells = board.size() * board.size();
-    let arrows: Vec<_> = board.cells().map(|symbol| STEPS[usize::from(symbol.number())]).collect();
-    let along = |coin: usize, (down, right): (isize, isize)| {
-        let (row, column) = (coin as isize / n, coin as isize % n);
-        ((row + down).rem_euclid(n) * n + (column + right).rem_euclid(n)) as usize
-    };
-    let next = |state: usize| {
-        let (a, b) = (state / cells, state % cells);
-        let new_a = along(a, arrows[b]);
-        let new_b = along(b, arrows[if rule == Rule::Sequential { new_a } else { a }]);
-        new_a * cells + new_b
+    let arrows: Vec<_> = board.cells().map(|symbol| usize::from(symbol.number())).collect();
+    let along: Vec<_> = (0..n * n)
+        .map(|cell| STEPS.map(|(down, right)| ((cell / n + down + n) % n * n + (cell + right + n) % n) as usize))
+        .collect();
+    let next = |(a, b): (usize, usize)| {
+        let new_a = along[a][arrows[b]];
+        let new_b = along[b][arrows[if rule == Rule::Sequential { new_a } else { a }]];
+        (new_a, new_b)
     };
 
     let mut visited_at = vec![None; cells * cells];
     let mut clock = 0;
     let mut lengths = Vec::new();
-    for start in 0..cells * cells {
+    for (mut a, mut b) in (0..cells).flat_map(|a| (0..cells).map(move |b| (a, b))) {
         let began = clock;
-        let mut state = start;
-        while visited_at[state].is_none() {
-            visited_at[state] = Some(clock);
+        while visited_at[a * cells + b].is_none() {
+            visited_at[a * cells + b] = Some(clock);
             clock += 1;
-            state = next(state);
+            (a, b) = next((a, b));
         }
         // Meeting an earlier walk ends a tail. Meeting this one closes a cycle.
-        lengths.extend(visited_at[state].filter(|&time| time >= began).map(|time| clock - time));
+        lengths.extend(visited_at[a * cells + b].filter(|&time| time >= began).map(|time| clock - time));
     }
     lengths.sort_unstable();
     lengths

@@ -1,0 +1,158 @@
+//! What a search is asked to count, and the theorems that answer without one.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Rule, Symbol, Symbols, Template};
+
+/// The largest size that can be searched: its cells fit one 128-bit plane, and its states 15 bits.
+pub const MAX_SEARCH_SIZE: usize = 11;
+
+/// What is counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Mode {
+    /// Only the perfect boards, which allows pruning.
+    #[default]
+    Perfect,
+    /// Also the histograms of every board's cycles.
+    Spectrum,
+}
+
+/// Text that names no [`Mode`].
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the mode is `perfect` or `spectrum`")]
+pub struct UnknownMode;
+
+impl FromStr for Mode {
+    type Err = UnknownMode;
+
+    fn from_str(text: &str) -> Result<Self, UnknownMode> {
+        match text {
+            "perfect" => Ok(Self::Perfect),
+            "spectrum" => Ok(Self::Spectrum),
+            _ => Err(UnknownMode),
+        }
+    }
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Perfect => "perfect",
+            Self::Spectrum => "spectrum",
+        })
+    }
+}
+
+/// Everything that decides a search's shards and tallies.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Definition {
+    /// The number of rows, 1 to [`MAX_SEARCH_SIZE`].
+    pub size: usize,
+    /// The arrows that a free cell may hold.
+    pub symbols: Symbols,
+    /// The fixed cells, if any.
+    pub template: Option<Template>,
+    /// How the coins move.
+    pub rule: Rule,
+    /// What is counted.
+    pub mode: Mode,
+    /// Whether spectrum mode also tabulates the distinct spectra.
+    pub spectra: bool,
+    /// Whether to visit one board of each class, where that applies.
+    pub symmetry: bool,
+    /// Picks the order of the shards.
+    pub seed: u64,
+}
+
+/// Why a [`Definition`] cannot be searched.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DefinitionError {
+    /// The size is out of range.
+    #[error("size {0} cannot be searched; give a size from 1 to {MAX_SEARCH_SIZE}")]
+    Size(usize),
+    /// The template has another size.
+    #[error("the size is {size}, but the template is {template}×{template}; leave the size out")]
+    TemplateSize {
+        /// The size asked for.
+        size: usize,
+        /// The template's size.
+        template: usize,
+    },
+    /// Spectra are asked for in perfect mode.
+    #[error("the table of spectra needs spectrum mode; add --mode spectrum")]
+    SpectraInPerfectMode,
+}
+
+/// A reason why a space holds no perfect board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Theorem {
+    /// The size is even.
+    EvenSize,
+    /// At most two symbols can occur.
+    TwoSymbols,
+    /// The coins move at once.
+    Simultaneous,
+}
+
+impl fmt::Display for Theorem {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::EvenSize => {
+                "no board of even size is perfect: a step is the square of a half step, so an even permutation, \
+                 but one cycle through an even number of states is odd"
+            }
+            Self::TwoSymbols => {
+                "no board on two symbols is perfect: a linear function that is equal on both arrows \
+                 keeps its difference between the coins"
+            }
+            Self::Simultaneous => {
+                "no board is perfect under the simultaneous rule: coins that share a cell stay together"
+            }
+        })
+    }
+}
+
+impl Definition {
+    /// Counts the perfect boards of this size on these symbols, with symmetry reduction and seed 0.
+    pub fn new(size: usize, symbols: Symbols) -> Self {
+        let (rule, mode) = Default::default();
+        Self { size, symbols, template: None, rule, mode, spectra: false, symmetry: true, seed: 0 }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), DefinitionError> {
+        let size = self.size;
+        match self.template.as_ref().map(Template::size) {
+            _ if !(1..=MAX_SEARCH_SIZE).contains(&size) => Err(DefinitionError::Size(size)),
+            Some(template) if template != size => Err(DefinitionError::TemplateSize { size, template }),
+            _ if self.spectra && self.mode == Mode::Perfect => Err(DefinitionError::SpectraInPerfectMode),
+            _ => Ok(()),
+        }
+    }
+
+    /// The cells, row by row. A free one is `None`.
+    pub(crate) fn cells(&self) -> Vec<Option<Symbol>> {
+        self.template.as_ref().map_or_else(|| vec![None; self.size * self.size], |template| template.cells().to_vec())
+    }
+
+    /// Whether some board of the space holds `symbol`.
+    pub(crate) fn can_hold(&self, symbol: Symbol) -> bool {
+        self.cells().iter().any(|cell| cell.map_or(self.symbols.contains(symbol), |fixed| fixed == symbol))
+    }
+
+    pub(crate) fn theorem(&self) -> Option<Theorem> {
+        if self.size == 1 {
+            None
+        } else if self.rule == Rule::Simultaneous {
+            Some(Theorem::Simultaneous)
+        } else if self.size.is_multiple_of(2) {
+            Some(Theorem::EvenSize)
+        } else {
+            (Symbol::ALL.into_iter().filter(|&symbol| self.can_hold(symbol)).count() <= 2)
+                .then_some(Theorem::TwoSymbols)
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Boards with some cells left free.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::board::{read_square, write_square};
+use crate::{BoardError, Symbol};
+
+/// A board in which some cells are free, written like `013/3.0/...`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Template(Vec<Option<Symbol>>);
+
+impl Template {
+    /// The number of rows, and of columns.
+    pub fn size(&self) -> usize {
+        self.0.len().isqrt()
+    }
+
+    /// The cells, row by row. A free one is `None`.
+    pub fn cells(&self) -> &[Option<Symbol>] {
+        &self.0
+    }
+}
+
+impl FromStr for Template {
+    type Err = BoardError;
+
+    fn from_str(text: &str) -> Result<Self, BoardError> {
+        read_square(text, |cell| if cell == '.' { Some(None) } else { Symbol::from_digit(cell).map(Some) }).map(Self)
+    }
+}
+
+impl fmt::Display for Template {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let cells = self.0.iter().map(|cell| cell.map_or('.', |symbol| char::from(b'0' + symbol.number())));
+        write_square(formatter, self.size(), cells)
+    }
+}
