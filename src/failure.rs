@@ -4,6 +4,11 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
+use coinperm_coordinator::Error as StateError;
+use coinperm_proto::Malformed;
+
+use crate::signals::Interrupted;
+
 /// The user's arguments or input are at fault, so the exit code is 2.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -20,7 +25,13 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     if error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
+    let is_bad_request = |cause: &StateError| cause.is_refusal() || matches!(cause, StateError::NoState(_));
+    let (label, code) = match error.downcast_ref::<Interrupted>() {
+        Some(interrupted) => ("", interrupted.exit_code()),
+        None if error.is::<BadInput>() || error.is::<Malformed>() => ("error: ", 2),
+        None => ("error: ", if error.downcast_ref().is_some_and(is_bad_request) { 2 } else { 1 }),
+    };
     // Standard error may be closed too, and then there is nobody left to tell.
-    let _ = io::Write::write_all(&mut io::stderr(), format!("error: {error:#}\n").as_bytes());
-    ExitCode::from(if error.is::<BadInput>() { 2 } else { 1 })
+    let _ = io::Write::write_all(&mut io::stderr(), format!("{label}{error:#}\n").as_bytes());
+    ExitCode::from(code)
 }

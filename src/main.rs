@@ -1,21 +1,38 @@
 //! The `coinperm` command line.
 
-#[allow(dead_code, reason = "for `export`")]
 mod board_writer;
 mod commands;
+mod compute;
+mod dashboard;
 mod failure;
+mod histogram_writer;
 mod input;
+mod listen;
+mod output_file;
+mod picture;
+mod progress;
+mod remote;
+mod report_text;
+mod run_flags;
+mod signals;
+mod source;
+mod terminal;
+mod words;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use coinperm_proto::v1::Steering;
+
+use crate::commands::*;
 
 /// Count and find the perfect boards of the Coin Permutation Game
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = "Try:  coinperm search --size 5 --symbols 012")]
 struct Cli {
     /// Print JSON, and nothing else, on standard output
-    #[arg(long, global = true)]
+    #[arg(long, global = true, display_order = 100)]
     json: bool,
     #[command(subcommand)]
     command: Command,
@@ -24,13 +41,81 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Give each board's cycles, whether it is perfect, its canonical form and its orbit size
-    Check(commands::check::Args),
+    Check(check::Args),
+    /// Create a run, or resume it, and work on it here
+    Search(search::Args),
+    /// Check the notebook's four spectra, then find Cycle625 again by a real search
+    Reproduce(reproduce::Args),
+    /// Serve every run in a state folder to workers
+    Coordinator(coordinator::Args),
+    /// Add a run to a coordinator
+    Submit(submit::Args),
+    /// Work for a coordinator
+    Worker(worker::Args),
+    /// Report on one run, or on all
+    Status(status::Args),
+    /// Stop leasing a run's shards, for now
+    Pause(steer::Args),
+    /// Let a paused, cancelled or stopped run be leased again
+    Resume(steer::Args),
+    /// Stop leasing a run's shards, and keep its results
+    Cancel(steer::Args),
+    /// Write a run's kept boards, or its histograms
+    Export(export::Args),
+    /// Fold other state folders into this one
+    Merge(merge::Args),
+    /// Check a stored run's accounts, and recompute some of its shards on another kernel
+    Verify(verify::Args),
+    /// Print a perfect board of any odd size, by formula
+    Construct(construct::Args),
+    /// Draw a board, its state graph, its coins' paths, or its game
+    Draw(draw::Args),
+    /// Solve a board's free-choice maze
+    Maze(maze::Args),
+    /// Time each kernel beside the plain walk, and check their answers
+    Bench,
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
     let Cli { json, command } = Cli::parse();
-    let outcome = match command {
-        Command::Check(args) => commands::check::run(args, json),
-    };
-    outcome.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
+    terminal::start_logging();
+    run(command, json).map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
+}
+
+fn run(command: Command, json: bool) -> Result<()> {
+    match command {
+        Command::Check(args) => check::run(args, json),
+        Command::Search(args) => block_on(search::run(args, json)),
+        Command::Reproduce(args) => reproduce::run(&args, json),
+        Command::Coordinator(args) => block_on(coordinator::run(args)),
+        Command::Submit(args) => block_on(submit::run(args, json)),
+        Command::Worker(args) => block_on(worker::run(args)),
+        Command::Status(args) => block_on(status::run(args, json)),
+        Command::Pause(args) => block_on(steer::run(args, Steering::Pause, json)),
+        Command::Resume(args) => block_on(steer::run(args, Steering::Resume, json)),
+        Command::Cancel(args) => block_on(steer::run(args, Steering::Cancel, json)),
+        Command::Export(args) => block_on(export::run(args, json)),
+        Command::Merge(args) => merge::run(&args, json),
+        Command::Verify(args) => verify::run(&args, json),
+        Command::Construct(args) => construct::run(&args, json),
+        Command::Draw(args) => draw::run(&args, json),
+        Command::Maze(args) => maze::run(&args, json),
+        Command::Bench => bench::run(json),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "coinperm", &mut script);
+            terminal::print(&String::from_utf8(script)?)
+        }
+    }
+}
+
+/// One thread is enough for the network: the ledger and the search have threads of their own.
+fn block_on(command: impl Future<Output = Result<()>>) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(command);
+    // A stalled name lookup or reader must not hold up the exit.
+    runtime.shutdown_background();
+    outcome
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use coinperm_core::{
-    Board, Definition, Findings, Histogram, Kernel, MAX_SPECTRA, Mode, Place, Rule, ShardRange, Space, Spectrum, Symbol, Symbols,
-    Symmetry, naive, notebook,
+    Board, Definition, Findings, Histogram, Kernel, MAX_SPECTRA, Mode, Place, Rule, ShardRange, Space, Spectrum,
+    Symbol, Symbols, Symmetry, naive, notebook,
 };
 use num_bigint::BigUint;
 use proptest::prelude::*;

@@ -1,3 +1,17 @@
 //! One module for each command.
 
+pub mod bench;
 pub mod check;
+pub mod construct;
+pub mod coordinator;
+pub mod draw;
+pub mod export;
+pub mod maze;
+pub mod merge;
+pub mod reproduce;
+pub mod search;
+pub mod status;
+pub mod steer;
+pub mod submit;
+pub mod verify;
+pub mod worker;

@@ -76,6 +76,11 @@ impl OneBoard {
     }
 }
 
+/// The one board in `text`.
+pub fn only_board(text: &str, max_size: usize) -> Result<Board> {
+    OneBoard { board: Some(text.to_owned()), file: None }.read(max_size)
+}
+
 /// Names the source in front of a fault of the input, but not of whatever `visit` was doing.
 fn blame(error: anyhow::Error, source: &str) -> anyhow::Error {
     if error.is::<BadInput>() { error.context(source.to_owned()) } else { error }

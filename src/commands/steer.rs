@@ -1,0 +1,25 @@
+//! `pause`, `resume` and `cancel`.
+
+use anyhow::Result;
+use coinperm_proto::v1::Steering;
+
+use crate::report_text::heading;
+use crate::source::SourceFlags;
+use crate::terminal::print_either;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The run
+    name: String,
+    #[command(flatten)]
+    source: SourceFlags,
+}
+
+pub async fn run(args: Args, steering: Steering, json: bool) -> Result<()> {
+    let source = args.source.open()?;
+    source.steer(&args.name, steering).await?;
+    let report = source.report(&args.name).await?;
+    let resumed =
+        || format!("{}: resumed; a coordinator's workers, or its own `search` command, will carry on\n", report.name);
+    print_either(json, &report, || if report.open { resumed() } else { heading(&report) + "\n" })
+}

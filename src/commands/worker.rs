@@ -1,0 +1,45 @@
+//! `worker`: searches for a coordinator.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use coinperm_worker::{WorkError, work};
+use tracing::info;
+
+use crate::compute::Compute;
+use crate::source::SourceFlags;
+use crate::{run_flags, signals};
+
+/// A coordinator that has never answered is more likely a wrong address than a slow start.
+const FIRST_PATIENCE: Duration = Duration::from_secs(30);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Leave once no run has work left, leased or not
+    #[arg(long)]
+    exit_when_idle: bool,
+    /// Give up on a coordinator that is out of reach for this long [default: 30s until it has answered, then never]
+    #[arg(long, value_name = "TIME", value_parser = run_flags::duration)]
+    patience: Option<Duration>,
+    #[command(flatten)]
+    source: SourceFlags,
+    #[command(flatten)]
+    compute: Compute,
+}
+
+pub async fn run(args: Args) -> Result<()> {
+    let remote = args.source.connect()?;
+    let signal = signals::catch()?;
+    let (mut settings, _identity) = args.compute.settings()?;
+    settings.exit_when_idle = args.exit_when_idle;
+    settings.first_patience = args.patience.unwrap_or(FIRST_PATIENCE);
+    settings.patience = args.patience.unwrap_or(Duration::MAX);
+    info!(kernel = %settings.kernel, threads = settings.pool.current_num_threads(), "starting as worker {}", settings.id);
+
+    let mut client = remote.connection.work();
+    let exchange = async |request| Ok(client.exchange(request).await?.into_inner());
+    match work(settings, exchange, async { info!("stopping on {}", signal.await.name()) }).await {
+        Err(WorkError::Call(status)) => Err(remote.failure(&status)),
+        outcome => Ok(outcome?),
+    }
+}

@@ -1,0 +1,56 @@
+//! The flags that say how to search on this machine.
+
+use std::num::NonZero;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use coinperm_core::Kernel;
+use coinperm_proto::check_name;
+use coinperm_worker::{Identity, Settings};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// How many threads search, 1 to 1024 [default: the CPUs allowed]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), hide_possible_values = true)]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn pool(&self) -> Result<ThreadPool> {
+        // This follows the CPU affinity and the cgroup quota, which is how Slurm and containers allot CPUs.
+        let threads =
+            self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from);
+        ThreadPoolBuilder::new().num_threads(threads).build().context("cannot start the threads; give fewer --threads")
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "This machine")]
+pub struct Compute {
+    #[command(flatten)]
+    threads: Threads,
+    /// auto, scalar, avx2 or neon
+    #[arg(long, default_value = "auto")]
+    kernel: Kernel,
+    /// The name under which this machine's results are credited [default: the host's name and a number]
+    #[arg(long, env = "COINPERM_ID")]
+    id: Option<String>,
+}
+
+impl Compute {
+    /// Settings for a worker that waits for work, and for its coordinator, for ever. Keep the identity while it runs.
+    pub fn settings(self) -> Result<(Settings, Identity)> {
+        let identity = Identity::new(self.id);
+        check_name("--id", &identity.id)?;
+        let settings = Settings {
+            id: identity.id.clone(),
+            pool: self.threads.pool()?,
+            kernel: self.kernel,
+            exit_when_idle: false,
+            first_patience: Duration::MAX,
+            patience: Duration::MAX,
+        };
+        Ok((settings, identity))
+    }
+}

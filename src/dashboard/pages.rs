@@ -1,0 +1,147 @@
+//! The two pages. `maud` escapes every value, so a name is always text.
+
+use coinperm_coordinator::{Activity, Error, RunView, WorkerActivity};
+use coinperm_proto::v1::RunReport;
+use maud::{DOCTYPE, Markup, html};
+
+use super::downloads::LISTS;
+use super::shard_map;
+use crate::picture::point::Point;
+use crate::picture::{board, plot};
+use crate::report_text::{estimate, eta, facts, is_complete, perfect, rate, series, subject};
+use crate::words::{approximate, counted, duration, grouped, percent, rounded};
+
+const BOARDS_DRAWN: u64 = 12;
+const WORKERS_LISTED: usize = 200;
+/// About a phone's width, so that the labels keep their size there.
+const PLOT: Point = Point::new(400.0, 230.0);
+
+/// `root` leads back to the top. Links are relative, so the dashboard also works behind a proxy's prefix.
+fn page(title: &str, root: &str, main: &Markup) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) " · coinperm" }
+                link rel="stylesheet" href={(root) "style.css"};
+                link rel="icon" href={(root) "icon.svg"};
+                script type="module" src={(root) "refresh.js"} {}
+            }
+            body {
+                p #lost role="alert" hidden { "Lost the coordinator. These figures are from " time {} ". Still trying." }
+                header { a href=(root) { "coinperm" } }
+                main { (main) }
+            }
+        }
+    }
+}
+
+fn badge_and_bar(report: &RunReport) -> Markup {
+    html! {
+        p.state {
+            span.badge.(report.status) { (report.status) }
+            (percent(&report.covered, &report.space)) " covered"
+            @if let Some(reason) = report.reason.as_ref().filter(|_| !is_complete(report)) { "; " (reason) }
+        }
+        progress aria-label="Share covered" value=(approximate(&report.covered) / approximate(&report.space)) {}
+    }
+}
+
+fn workers(activity: &Activity) -> Markup {
+    let live = activity.workers.iter().filter(|worker| !worker.is_lost).count();
+    let contact = |worker: &WorkerActivity| {
+        if worker.silent_seconds < 2.0 { "just now".to_owned() } else { duration(worker.silent_seconds) + " ago" }
+    };
+    html! {
+        section #workers {
+            h2 { (counted(live, "worker")) }
+            @if activity.workers.is_empty() {
+                p.note { "None is in contact. Start one with " code { "coinperm worker" } "." }
+            } @else {
+                table {
+                    tr { th { "Worker" } th { "Kernel" } th { "Boards/s" } th { "Last contact" } }
+                    @for worker in activity.workers.iter().take(WORKERS_LISTED) {
+                        tr.lost[worker.is_lost] {
+                            td { (worker.id) }
+                            td { (worker.kernel) " ×" (worker.threads) }
+                            td title=(worker.run) { (worker.boards_per_second.filter(|_| !worker.is_lost).map_or_else(|| "–".to_owned(), rounded)) }
+                            td { (contact(worker)) @if worker.is_lost { " (lost)" } }
+                        }
+                    }
+                }
+                @if activity.workers.len() > WORKERS_LISTED { p.note { "And " (grouped(activity.workers.len() - WORKERS_LISTED)) " more." } }
+            }
+        }
+    }
+}
+
+pub fn overview(reports: &[RunReport], activity: &Activity) -> Markup {
+    let main = html! {
+        h1 { "Runs" }
+        div.columns {
+            @for report in reports {
+                section.run {
+                    h2 { a href={"runs/" (report.name)} { (report.name) } }
+                    p.note { (subject(report)) }
+                    (badge_and_bar(report))
+                    dl {
+                        dt { "perfect" } dd { (perfect(report)) }
+                        @if !is_complete(report) { dt { "estimate" } dd { (estimate(report)) } }
+                        @if report.progress.is_some() { dt { "rate" } dd { (rate(report)) } dt { "ETA" } dd { (eta(report)) } }
+                    }
+                }
+            }
+            @if reports.is_empty() { p.note { "There are no runs yet. Add one with " code { "coinperm submit" } "." } }
+        }
+        (workers(activity))
+    };
+    page("Runs", "./", &main)
+}
+
+pub fn run(view: &RunView, activity: &Activity, rates: &[(f64, f64)]) -> Result<Markup, Error> {
+    let report = view.report(activity)?;
+    let (name, (part, mut done)) = (&report.name, view.map());
+    if is_complete(&report) {
+        done = vec![part.clone()];
+    }
+    let mut boards = Vec::new();
+    view.boards(BOARDS_DRAWN, |board| {
+        boards.push(board);
+        Ok::<_, Error>(())
+    })?;
+    let link = |file: &str, label: &str| html! { a href={(name) "/" (file)} download={(name) "-" (file)} { (label) } };
+    let lists =
+        |stem: &str| html! { @for (extension, label, _) in LISTS { (link(&format!("{stem}.{extension}"), label)) } };
+    let main = html! {
+        h1 { (name) }
+        div.columns {
+            section #summary {
+                (badge_and_bar(&report))
+                dl { @for (label, value) in facts(&report) { dt { (label) } dd { (value) } } }
+            }
+            section #rate {
+                @if rates.len() > 1 { (plot::rate(rates, PLOT).inline()) } @else { p.note { "No rate has been measured since the coordinator started." } }
+            }
+        }
+        section #shards {
+            h2 { "Shards" }
+            (shard_map::render(&part, &done, activity.run(name).map_or(&[], |live| &live.leases)))
+        }
+        @if let Some(histograms) = &report.histograms {
+            section #histograms {
+                h2 { "Histograms" @if !is_complete(&report) { " so far" } }
+                div.plots { @for series in series(histograms) { (plot::histogram(&series, PLOT).inline()) } }
+                p.downloads { "Download: " (lists("histograms")) (link("histograms.svg", "plot")) }
+            }
+        }
+        section #boards {
+            h2 { (counted(&report.kept, "perfect board")) " kept" }
+            div.boards { @for found in &boards { figure { (board::picture(found).inline()) figcaption { code { (found) } } } } }
+            p.downloads { "Download: " @if !boards.is_empty() { (lists("boards")) } (link("report.json", "the run's report")) }
+        }
+        (workers(activity))
+    };
+    Ok(page(name, "../", &main))
+}
