@@ -160,7 +160,10 @@ impl Coordinator {
         let (mut seen, mut new_shards) = (Accounts::default(), 0.0);
         let scanned = source.each_result(theirs.id, |result| {
             let mut result = match result {
-                Err(Error::Damaged(fault)) if salvage => return Ok(warn!("skipped a range: {fault}")),
+                Err(Error::Damaged(fault)) if salvage => {
+                    warn!("skipped a range: {fault}");
+                    return Ok(());
+                }
                 result => result?,
             };
             let span = span_of(&result.range);
