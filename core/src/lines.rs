@@ -6,7 +6,7 @@
 //! lesser row 0, and only a tie needs whole images compared.
 
 use std::cmp::Ordering;
-use std::ops::Add;
+use std::ops::{Add, BitOr};
 
 use crate::symmetry::Turn;
 use crate::{Definition, Symbol};
@@ -24,6 +24,48 @@ impl Add for Trail {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self([self.0[0].wrapping_add(other.0[0]), self.0[1].wrapping_add(other.0[1])])
+    }
+}
+
+/// What the line tests have said so far: which lines tie with row 0, and whether any refused the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Standing(u32);
+
+impl Standing {
+    const REFUSED: u32 = 1 << 31;
+
+    #[inline(always)]
+    pub fn is_refused(self) -> bool {
+        self.0 & Self::REFUSED != 0
+    }
+}
+
+impl BitOr for Standing {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// The line test for one row or column.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LineTest<'a> {
+    least_rank: &'a [u16],
+    direction: usize,
+    shift: usize,
+    mask: usize,
+    tie: u32,
+}
+
+impl LineTest<'_> {
+    /// Refuses the board if an image of this complete line ranks below `floor`.
+    #[inline(always)]
+    pub fn judge(&self, trail: Trail, floor: u16) -> Standing {
+        let word = if self.direction == 0 { trail.0[0] } else { trail.0[1] };
+        let least = self.least_rank[(word >> self.shift) as usize & self.mask];
+        Standing(u32::from(least < floor) * Standing::REFUSED + u32::from(least == floor) * self.tie)
     }
 }
 
@@ -97,37 +139,47 @@ impl Lines {
         self.rank[self.code(trail, 0, 0)]
     }
 
-    /// The (direction, line) pairs that setting `cell` completes, when cells are set row by row.
-    pub fn completed_by(&self, cell: usize) -> Vec<(usize, usize)> {
+    /// The tests of the lines that setting `cell` completes, when cells are set row by row.
+    pub fn completed_by(&self, cell: usize) -> Vec<LineTest<'_>> {
         let (row, column) = (cell / self.size, cell % self.size);
         let ends_row = column == self.size - 1;
         let ends_column = row == self.size - 1 && self.directions.len() == 2;
-        [ends_row.then_some((0, row)), ends_column.then_some((1, column))].into_iter().flatten().collect()
+        let test = |(direction, line): (usize, usize)| LineTest {
+            least_rank: &self.directions[direction].least_rank,
+            direction,
+            shift: line * self.code_bits,
+            mask: (1 << self.code_bits) - 1,
+            tie: 1 << (direction * 16 + line),
+        };
+        [ends_row.then_some((0, row)), ends_column.then_some((1, column))].into_iter().flatten().map(test).collect()
     }
 
-    /// The line test: whether no image of this complete line ranks below `floor`.
-    #[inline(always)]
-    pub fn admits(&self, trail: Trail, (direction, line): (usize, usize), floor: u16) -> bool {
-        self.directions[direction].least_rank[self.code(trail, direction, line)] >= floor
+    /// The standing of a complete board.
+    pub fn standing(&self, trail: Trail) -> Standing {
+        let floor = self.floor(trail);
+        (0..self.size * self.size)
+            .flat_map(|cell| self.completed_by(cell))
+            .fold(Standing::default(), |standing, test| standing | test.judge(trail, floor))
     }
 
     /// How many symmetries fix this complete board, or `None` if another image stands for its class.
     #[inline]
-    pub fn stabiliser(&self, trail: Trail, floor: u16) -> Option<u64> {
-        let (mut ties, mut is_below) = (0_u32, false);
-        for (index, direction) in self.directions.iter().enumerate() {
-            for line in 0..self.size {
-                let least = direction.least_rank[self.code(trail, index, line)];
-                is_below |= least < floor;
-                ties |= u32::from(least == floor) << (index * 16 + line);
-            }
+    pub fn stabiliser(&self, trail: Trail, standing: Standing) -> Option<u64> {
+        match standing {
+            _ if standing.is_refused() => None,
+            _ if self.is_untied(trail, standing) => Some(1),
+            Standing(ties) => self.break_ties(trail, ties),
         }
-        if is_below {
-            return None;
-        }
-        if ties == 1 && self.directions[0].least_maps[self.code(trail, 0, 0)] == 1 {
-            return Some(1);
-        }
+    }
+
+    /// Whether only the identity puts a line of the least rank in row 0, so that the board stands for its class.
+    #[inline(always)]
+    pub fn is_untied(&self, trail: Trail, standing: Standing) -> bool {
+        (standing.0 == 1) & (self.directions[0].least_maps[self.code(trail, 0, 0)] == 1)
+    }
+
+    #[inline]
+    fn break_ties(&self, trail: Trail, ties: u32) -> Option<u64> {
         let mut fixing = 0;
         for tie in set_bits(ties.into()) {
             let (index, line) = (tie / 16, tie % 16);
@@ -198,4 +250,36 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         place
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Over random 5×5 boards, how many pass the line test for each one that stands for its class.
+    fn passes_per_class(symbols: &str) -> f64 {
+        let lines = Lines::new(&Definition::new(5, symbols.parse().unwrap()));
+        let steps: Vec<Vec<Trail>> =
+            (0..25).map(|cell| (0..lines.base).map(|digit| lines.step(cell, digit)).collect()).collect();
+        let tests: Vec<LineTest> = (0..25).flat_map(|cell| lines.completed_by(cell)).collect();
+        let (mut random, mut passes, mut classes) = (fastrand::Rng::with_seed(5), 0, 0);
+        while classes < 20_000 {
+            let trail = steps.iter().fold(Trail::default(), |trail, steps| trail + steps[random.usize(..steps.len())]);
+            let standing = tests
+                .iter()
+                .fold(Standing::default(), |standing, test| standing | test.judge(trail, lines.floor(trail)));
+            passes += u32::from(!standing.is_refused());
+            classes += u32::from(lines.stabiliser(trail, standing).is_some());
+        }
+        f64::from(passes) / f64::from(classes)
+    }
+
+    #[test]
+    fn few_boards_of_a_class_pass_the_line_test() {
+        for symbols in ["012", "0123"] {
+            let passes = passes_per_class(symbols);
+            println!("{symbols}: {passes:.2} boards pass for each class");
+            assert!((1.0..=1.4).contains(&passes));
+        }
+    }
 }

@@ -164,7 +164,7 @@ impl Space {
 
     pub(crate) fn stands_for_class(&self, digits: &[u8]) -> bool {
         let trail = self.trail_of(digits);
-        self.lines.as_ref().is_none_or(|lines| lines.stabiliser(trail, lines.floor(trail)).is_some())
+        self.lines.as_ref().is_none_or(|lines| lines.stabiliser(trail, lines.standing(trail)).is_some())
     }
 
     pub(crate) fn board_of(&self, digits: &[u8]) -> Board {

@@ -49,7 +49,8 @@ impl Cluster {
         let keep = random.choice([0, 3, 9, KEEP_ALL]).unwrap();
         let audit = random.choice([None, Some(0.0), Some(0.3), Some(1.0), Some(1.0)]).unwrap();
         // Only a full double check is sure to catch a wrong worker. The first machine is always sound.
-        let flaws = [Flaw::None, Flaw::None, Flaw::Hangs, if audit == Some(1.0) { Flaw::Undercounts } else { Flaw::None }];
+        let flaws =
+            [Flaw::None, Flaw::None, Flaw::Hangs, if audit == Some(1.0) { Flaw::Undercounts } else { Flaw::None }];
         let odd_one = random.choice(flaws).unwrap();
         let flaws = &[Flaw::None, odd_one, Flaw::None, Flaw::None][..random.usize(1..=4)];
         Self::with(random, case, keep, audit, flaws)
@@ -66,7 +67,8 @@ impl Cluster {
         let submission = SubmitRequest { name: NAME.to_owned(), definition: Some((&definition).into()), keep, limits };
         let (space, violence) = (Space::new(definition).unwrap(), random.f64());
         let (now, machines, network) = Default::default();
-        let mut cluster = Self { random, case, space, submission, violence, now, calls: 0, machines, network, down_until: now };
+        let mut cluster =
+            Self { random, case, space, submission, violence, now, calls: 0, machines, network, down_until: now };
         cluster.machines = flaws.iter().enumerate().map(|(id, &flaw)| cluster.boot(id, flaw)).collect();
         cluster
     }
@@ -141,7 +143,11 @@ impl Cluster {
         self.calls += 1;
         let (is_killed, is_terminated) = (self.strikes(0.005), self.strikes(0.005));
         let machine = &mut self.machines[index];
-        let request = if is_terminated { Some(machine.leave(&self.space)) } else { machine.advance(&self.space, self.now, STEP, self.calls) };
+        let request = if is_terminated {
+            Some(machine.leave(&self.space))
+        } else {
+            machine.advance(&self.space, self.now, STEP, self.calls)
+        };
         if let Some(request) = request {
             self.send(index, self.calls, Packet::Request(request));
         }
@@ -181,14 +187,17 @@ impl Cluster {
 
         let mut counted = vec![0; self.space.shard_count().try_into().unwrap()];
         let mark = |range: coinperm_proto::v1::RangeReport| {
-            counted[range.start.parse().unwrap()..range.end.parse::<usize>().unwrap()].iter_mut().for_each(|times| *times += 1);
+            counted[range.start.parse().unwrap()..range.end.parse::<usize>().unwrap()]
+                .iter_mut()
+                .for_each(|times| *times += 1);
             Ok::<_, Error>(())
         };
         view.ranges(&quiet, mark).unwrap();
         demand(counted.iter().all(|&times| times == 1), "a shard does not count exactly once")?;
 
         let whole = ShardRange { start: 0_u8.into(), count: counted.len() as u64 };
-        let mut clean = self.space.boards(&whole.start, self.space.search(&whole, self.submission.keep, Kernel::SCALAR).kept);
+        let mut clean =
+            self.space.boards(&whole.start, self.space.search(&whole, self.submission.keep, Kernel::SCALAR).kept);
         let mut are_same = true;
         let compare = |board| {
             are_same &= clean.next() == Some(board);
@@ -196,7 +205,8 @@ impl Cluster {
         };
         view.boards(u64::MAX, compare).map_err(|error| error.to_string())?;
         demand(are_same && clean.next().is_none(), "the kept boards differ from a clean run's")?;
-        let is_flawed = |(id, machine): (usize, &Machine)| (machine.flaw == Flaw::Undercounts).then(|| format!("worker-{id}"));
+        let is_flawed =
+            |(id, machine): (usize, &Machine)| (machine.flaw == Flaw::Undercounts).then(|| format!("worker-{id}"));
         let flawed: Vec<_> = self.machines.iter().enumerate().filter_map(is_flawed).collect();
         demand(report.shut_out.iter().all(|worker| flawed.contains(worker)), "a sound worker was shut out")?;
         Ok(report)

@@ -42,7 +42,14 @@ impl Machine {
     pub fn new(id: usize, process: u64, flaw: Flaw, shard_time: Duration) -> Self {
         let (id, kernel) = (format!("worker-{id}"), "usual".to_owned());
         let worker = Worker { id, process, protocol: PROTOCOL, shard_numbering: SHARD_NUMBERING, kernel, threads: 1 };
-        Self { flaw, asleep_until: Duration::ZERO, shard_time, shift: Shift::new(worker), jobs: VecDeque::new(), call: None }
+        Self {
+            flaw,
+            asleep_until: Duration::ZERO,
+            shard_time,
+            shift: Shift::new(worker),
+            jobs: VecDeque::new(),
+            call: None,
+        }
     }
 
     /// Lets `step` pass. Gives a request, numbered `call`, if one is due.
@@ -65,7 +72,11 @@ impl Machine {
         if now >= self.asleep_until && self.call.take_if(|(awaited, _)| *awaited == call).is_some() {
             let orders = self.shift.answered(reply, now);
             self.jobs.iter_mut().for_each(|job| job.is_recalled |= orders.stop.contains(&job.lease.id));
-            self.jobs.extend(orders.start.into_iter().map(|lease| Job { lease, spent: Duration::ZERO, is_recalled: false }));
+            self.jobs.extend(orders.start.into_iter().map(|lease| Job {
+                lease,
+                spent: Duration::ZERO,
+                is_recalled: false,
+            }));
         }
     }
 
@@ -98,7 +109,8 @@ impl Machine {
         }
         let micros = spent.as_micros() as u64;
         let (lease, kernel) = (Some(lease), kernel.to_owned());
-        let mut result = LeaseResult { lease, shards, kernel, cpu_micros: micros, wall_micros: micros, ..LeaseResult::default() };
+        let mut result =
+            LeaseResult { lease, shards, kernel, cpu_micros: micros, wall_micros: micros, ..LeaseResult::default() };
         result.set_findings(&findings);
         self.shift.finished(result);
     }

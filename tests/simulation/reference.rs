@@ -29,8 +29,11 @@ impl Case {
         definition.template = template.contains(|cell| cell != '.').then(|| template.parse().unwrap());
         (definition.mode, definition.rule) = (mode, rule);
 
-        let fill = |text: &String| symbols.chars().map(|symbol| text.replacen('.', &symbol.to_string(), 1)).collect::<Vec<_>>();
-        let boards = template.matches('.').fold(vec![template.to_owned()], |texts, _| texts.iter().flat_map(fill).collect());
+        let fill = |text: &String| {
+            symbols.chars().map(|symbol| text.replacen('.', &symbol.to_string(), 1)).collect::<Vec<_>>()
+        };
+        let boards =
+            template.matches('.').fold(vec![template.to_owned()], |texts, _| texts.iter().flat_map(fill).collect());
         let (mut perfect, mut counts) = (0, <[BTreeMap<u32, u64>; 3]>::default());
         for board in boards {
             let cycles = naive::cycles(&board.parse::<Board>().unwrap(), rule);
@@ -39,7 +42,8 @@ impl Case {
             *counts[1].entry(cycles[cycles.len() - 1] as u32).or_default() += 1;
             cycles.iter().for_each(|&length| *counts[2].entry(length as u32).or_default() += 1);
         }
-        let [cycle_count, longest_cycle, cycle_length] = counts.map(|counts| counts.iter().map(|(&key, count)| (key, count.to_string())).collect());
+        let [cycle_count, longest_cycle, cycle_length] =
+            counts.map(|counts| counts.iter().map(|(&key, count)| (key, count.to_string())).collect());
         let histograms = (mode == Mode::Spectrum).then_some(Histograms { cycle_count, longest_cycle, cycle_length });
         Self { definition, perfect: perfect.to_string(), histograms }
     }

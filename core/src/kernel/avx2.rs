@@ -36,6 +36,8 @@ type Words = [__m256i; 4];
 
 /// `_mm256_packs_epi16` interleaves its inputs by halves. This order of quarters undoes that.
 const UNPACK: i32 = 0b11_01_10_00;
+/// The same for a set of four bits, where a lookup is cheaper than crossing the halves.
+const UNPACKED_SETS: [u8; 16] = [0, 1, 4, 5, 2, 3, 6, 7, 8, 9, 12, 13, 10, 11, 14, 15];
 
 impl Simd for Avx2 {
     type Bytes = Bytes;
@@ -64,7 +66,8 @@ impl Simd for Avx2 {
             [_mm256_set_m128i(b, a), _mm256_set_m128i(d, c)]
         }
         fn repeat(block: &Block) -> Bytes { [_mm256_broadcastsi128_si256(transmute::<Block, __m128i>(*block)); 2] }
-        fn scatter(bytes: Bytes, blocks: &mut [Block; 4]) -> () { *blocks = transmute::<Bytes, [Block; 4]>(bytes) }
+        fn load_quad(blocks: &[Block; 4]) -> Bytes { transmute::<[Block; 4], Bytes>(*blocks) }
+        fn store_quad(bytes: Bytes, blocks: &mut [Block; 4]) -> () { *blocks = transmute::<Bytes, [Block; 4]>(bytes) }
         fn look_up(table: Bytes, index: Bytes) -> Bytes { two!(_mm256_shuffle_epi8, table, index) }
         fn look_up_or(table: Bytes, index: Bytes, outside: Bytes) -> Bytes {
             let found = two!(_mm256_shuffle_epi8, table, index);
@@ -78,8 +81,8 @@ impl Simd for Avx2 {
         fn equal_bytes(left: Bytes, right: Bytes) -> Bytes { two!(_mm256_cmpeq_epi8, left, right) }
         fn zero_nodes(bytes: Bytes) -> usize {
             // Saturation keeps whatever is not 0, and leaves each block one 64-bit element.
-            let packed = _mm256_permute4x64_epi64::<UNPACK>(_mm256_packs_epi16(bytes[0], bytes[1]));
-            _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(packed, _mm256_setzero_si256()))) as usize
+            let zeros = _mm256_cmpeq_epi64(_mm256_packs_epi16(bytes[0], bytes[1]), _mm256_setzero_si256());
+            UNPACKED_SETS[_mm256_movemask_pd(_mm256_castsi256_pd(zeros)) as usize & 15].into()
         }
 
         fn load(row: &Row) -> Words { transmute::<Row, Words>(*row) }

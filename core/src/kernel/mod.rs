@@ -17,6 +17,7 @@ macro_rules! intrinsics {
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod blocks;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
 mod perfect;

@@ -57,7 +57,8 @@ impl Simd for Neon {
             transmute::<[Block; 4], Bytes>([*blocks[0], *blocks[1], *blocks[2], *blocks[3]])
         }
         fn repeat(block: &Block) -> Bytes { transmute::<[Block; 4], Bytes>([*block; 4]) }
-        fn scatter(bytes: Bytes, blocks: &mut [Block; 4]) -> () { *blocks = transmute::<Bytes, [Block; 4]>(bytes) }
+        fn load_quad(blocks: &[Block; 4]) -> Bytes { transmute::<[Block; 4], Bytes>(*blocks) }
+        fn store_quad(bytes: Bytes, blocks: &mut [Block; 4]) -> () { *blocks = transmute::<Bytes, [Block; 4]>(bytes) }
         fn look_up(table: Bytes, index: Bytes) -> Bytes { four!(vqtbl1q_u8, table, index) }
         fn look_up_or(table: Bytes, index: Bytes, outside: Bytes) -> Bytes { four!(vqtbx1q_u8, outside, table, index) }
         fn inside(index: Bytes) -> Bytes { four!(vcltq_u8, index, [vdupq_n_u8(16); 4]) }

@@ -2,36 +2,33 @@
 //!
 //! ```text
 //! expand(node, digit):
-//!     reorder the next cell's exits by the digit's arrow, so that they are indexed by entry
+//!     if the digit's arrow would close a cycle at a single point: drop the node
+//!     reorder the next cell's exits by the arrow, so that they are indexed by entry
 //!     for each 16-point block of that cell:
 //!         follow the block's links until all of them leave it       (pointer doubling)
 //!         if one cannot, a cycle has closed: drop the node
 //!         send every other link that enters the block through it    (one shuffle)
-//!     strike each digit of the following cell that would close a cycle at one point
 //! ```
 //!
 //! Departures made for speed:
-//! - A link is one byte, counted from the block that goes next. That block is 0 to 15 and later ones are negative,
-//!   so a link is its own shuffle index. Hence a node has at most 16 blocks.
-//! - Each level holds many nodes, and lists for each digit those that are still open. So there is no branch on a
-//!   node's fate, and the four nodes of a vector share their digit and all constants.
-//! - The last block is one cycle if every point leads to its point 0.
+//! - Each level holds many nodes, and tries one digit on all of them before the next. So the four nodes of a vector
+//!   share every constant, and a node is dropped by leaving it off a list, with no branch.
+//! - Each line above is a loop of its own. One node's steps form a long chain, and short loops let the CPU overlap
+//!   the chains of several.
 
 use super::Finisher;
+use super::blocks::{Arrow, MAX_BLOCKS, MAX_NEAR_BLOCKS, eliminate, on_cycle, one_cycle, pass_cell};
 use super::simd::{Block, Simd};
 use crate::Space;
 use crate::lines::Trail;
 use crate::search::links::{Links, moves};
 use crate::search::recorder::{Closed, Recorder};
 
-/// Nodes to a level: enough to keep the vectors full, and few enough for the busiest levels to stay in cache.
-const SLOTS: usize = 128;
-const MAX_BLOCKS: usize = 16;
-/// With more blocks than this, a link can lie from 16 to 127.
-const MAX_NEAR_BLOCKS: usize = 9;
-const OUTSIDE: u8 = 0x80;
+/// Nodes to a level, so that a slot is a byte. More measured no faster. Four neighbouring slots are a *quad*.
+const SLOTS: usize = 256;
+const QUADS: usize = SLOTS / 4;
 
-/// For each set of a vector's four nodes, its members, a byte each.
+/// For each set of a quad's four nodes, its members, a byte each.
 const MEMBERS: [u32; 16] = {
     let (mut table, mut set) = ([0; 16], 1_usize);
     while set < 16 {
@@ -41,14 +38,13 @@ const MEMBERS: [u32; 16] = {
     table
 };
 
-/// One block of every node of a level. The spare slots keep the columns out of each other's cache sets.
+/// One block of every node of a level. The spare quad keeps the columns out of each other's cache sets.
 #[derive(Clone)]
 #[repr(align(64))]
-struct Column([Block; SLOTS + 4]);
+struct Column([[Block; 4]; QUADS + 1]);
 
-/// The slots for which one digit is still to be tried. A vector reads four at a time, so stale ones follow the end.
-#[derive(Clone, Copy)]
-struct Open {
+/// A list of slots. Vectors read and write four at a time, so stale ones follow the end.
+struct Slots {
     slots: [u8; SLOTS + 4],
     count: usize,
 }
@@ -57,293 +53,246 @@ struct Open {
 struct Level {
     columns: Vec<Column>,
     trails: [Trail; SLOTS],
-    filled: usize,
-    open: [Open; 8],
+    /// By quad, the set of its nodes that are alive.
+    alive: [u8; QUADS],
+    quads: usize,
+    /// The nodes on which the digit in hand is to be tried.
+    open: Slots,
 }
 
-/// What one digit does to a cell of `BLOCKS` blocks.
-struct Arrow<const BLOCKS: usize> {
-    /// By block of entries, then block of exits: the indices that pick each entry's exit.
-    picks: [[Block; BLOCKS]; BLOCKS],
-    /// By exit, the link that would close a cycle at once.
-    closers: [Block; BLOCKS],
-}
-
-pub(super) struct PerfectFinisher<S, const BLOCKS: usize> {
+pub(super) struct PerfectFinisher<S: Simd, const BLOCKS: usize> {
     simd: S,
     arrows: Vec<Arrow<BLOCKS>>,
     /// By the rank of the cell that goes next.
     levels: Vec<Level>,
+    /// The cell that is being eliminated, for each quad in hand.
+    cells: Vec<[S::Bytes; BLOCKS]>,
+    /// The places in the open list of the perfect boards, and their trails.
+    found: Slots,
+    candidates: Vec<Trail>,
+    pushed: usize,
 }
 
-impl<const BLOCKS: usize> Arrow<BLOCKS> {
-    fn new(moves: &[u16]) -> Self {
-        let mut arrow = Self { picks: [[[OUTSIDE; 16]; BLOCKS]; BLOCKS], closers: [[0; 16]; BLOCKS] };
-        for entry in 0..16 * BLOCKS {
-            let exit = moves.get(entry).map_or(entry, |&exit| exit.into());
-            arrow.picks[entry / 16][exit / 16][entry % 16] = (exit % 16) as u8;
-            arrow.closers[exit / 16][exit % 16] = entry.wrapping_sub(16 * (BLOCKS - 1)) as u8;
-        }
-        arrow
-    }
-}
+impl Slots {
+    const EMPTY: Self = Self { slots: [0; SLOTS + 4], count: 0 };
 
-impl Open {
-    /// The four slots from `position` on, and the set of those that are before the end.
+    /// Lists the members of each quad's set.
     #[inline(always)]
-    fn four_at(&self, position: usize) -> ([usize; 4], usize) {
-        let slots = &self.slots[position % SLOTS..][..4];
-        let slots = [slots[0], slots[1], slots[2], slots[3]].map(|slot| usize::from(slot) % SLOTS);
-        (slots, (1 << (self.count - position).min(4)) - 1)
+    fn fill(&mut self, sets: &[u8; QUADS], quads: usize) {
+        let (mut count, mut quad_start) = (0, 0_u32);
+        // Eight sets to a load: where a store goes then never waits for a load, nor the next load for that.
+        for &eight in &sets.as_chunks().0[..quads.div_ceil(8)] {
+            let eight = u64::from_le_bytes(eight);
+            for place in 0..8 {
+                let set = (eight >> (8 * place)) as usize & 15;
+                self.slots[count % SLOTS..][..4].copy_from_slice(&(MEMBERS[set] + quad_start).to_le_bytes());
+                count += set.count_ones() as usize;
+                quad_start = quad_start.wrapping_add(0x0404_0404);
+            }
+        }
+        self.count = count;
     }
+
+    #[inline(always)]
+    fn quads(&self) -> &[[u8; 4]] {
+        &self.slots.as_chunks().0[..self.count.div_ceil(4)]
+    }
+}
+
+/// The set of a quad's nodes that are among the first `count`.
+#[inline(always)]
+fn among(count: usize, quad: usize) -> u8 {
+    (1 << (count - 4 * quad).min(4)) - 1
+}
+
+#[inline(always)]
+fn gather<S: Simd>(simd: S, column: &Column, [a, b, c, d]: [u8; 4]) -> S::Bytes {
+    let block = |slot: u8| &column.0.as_flattened()[usize::from(slot)];
+    simd.gather([block(a), block(b), block(c), block(d)])
 }
 
 impl Level {
-    /// Lists each digit of the next `cell` for the `alive` nodes of the four from `first`, unless it closes a cycle.
+    /// The blocks of the cell that goes next.
     #[inline(always)]
-    fn open<S: Simd, const BLOCKS: usize>(
-        &mut self,
-        simd: S,
-        arrows: &[Arrow<BLOCKS>],
-        cell: &[S::Bytes; BLOCKS],
-        first: usize,
-        alive: usize,
-    ) {
-        for (arrow, open) in arrows.iter().zip(&mut self.open) {
-            let mut closing = simd.equal_bytes(cell[0], simd.repeat(&arrow.closers[0]));
-            for block in 1..BLOCKS {
-                closing = simd.or_bytes(closing, simd.equal_bytes(cell[block], simd.repeat(&arrow.closers[block])));
+    fn next_cell<const BLOCKS: usize>(&self) -> &[Column; BLOCKS] {
+        self.columns.last_chunk().expect("a level has at least one cell")
+    }
+
+    /// By digit and quad, the live nodes in which the digit closes no cycle at once.
+    #[inline(always)]
+    fn spared<S: Simd, const BLOCKS: usize>(&self, simd: S, arrows: &[Arrow<BLOCKS>]) -> [[u8; QUADS]; 8] {
+        let (cell, mut spared) = (self.next_cell::<BLOCKS>(), [[0; QUADS]; 8]);
+        for (arrow, sets) in arrows.iter().zip(&mut spared) {
+            let arrow = *arrow;
+            for (quad, set) in sets.iter_mut().enumerate().take(self.quads) {
+                let mut exits = [simd.repeat(&[0; 16]); BLOCKS];
+                for (links, column) in exits.iter_mut().zip(cell) {
+                    *links = simd.load_quad(&column.0[quad]);
+                }
+                *set = arrow.spares(simd, exits) as u8;
             }
-            let set = simd.zero_nodes(closing) & alive & 15;
-            let slots = MEMBERS[set] + first as u32 * 0x0101_0101;
-            open.slots[open.count % SLOTS..][..4].copy_from_slice(&slots.to_le_bytes());
-            open.count += set.count_ones() as usize;
+            sets.iter_mut().zip(&self.alive).for_each(|(set, alive)| *set &= alive);
         }
+        spared
     }
-}
 
-impl Column {
+    /// Puts `arrow` in the next cell of some quads of nodes, and eliminates its blocks down to `lowest`.
     #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, [a, b, c, d]: [usize; 4]) -> S::Bytes {
-        simd.gather([&self.0[a], &self.0[b], &self.0[c], &self.0[d]])
-    }
-
-    #[inline(always)]
-    fn scatter<S: Simd>(&mut self, simd: S, first: usize, bytes: S::Bytes) {
-        simd.scatter(bytes, &mut self.0.as_chunks_mut().0[first % SLOTS / 4]);
-    }
-}
-
-/// The links of a cell's entries once `arrow` is in it.
-#[inline(always)]
-fn decide<S: Simd, const BLOCKS: usize>(
-    simd: S,
-    arrow: &Arrow<BLOCKS>,
-    cell: &[Column],
-    slots: [usize; 4],
-) -> [S::Bytes; BLOCKS] {
-    let mut entries = [simd.repeat(&[0; 16]); BLOCKS];
-    for from in 0..BLOCKS {
-        let exits = cell[from].gather(simd, slots);
-        for (links, picks) in entries.iter_mut().zip(&arrow.picks) {
-            *links = simd.or_bytes(*links, simd.look_up(exits, simd.repeat(&picks[from])));
+    fn decide<S: Simd, const BLOCKS: usize, const FAR: bool>(
+        &self,
+        simd: S,
+        arrow: &Arrow<BLOCKS>,
+        quads: &[[u8; 4]],
+        cells: &mut [[S::Bytes; BLOCKS]],
+        lowest: usize,
+    ) {
+        let (columns, arrow) = (self.next_cell::<BLOCKS>(), *arrow);
+        for (cell, &slots) in cells.iter_mut().zip(quads) {
+            let mut exits = [simd.repeat(&[0; 16]); BLOCKS];
+            for (links, column) in exits.iter_mut().zip(columns) {
+                *links = gather(simd, column, slots);
+            }
+            *cell = arrow.decide(simd, exits);
+        }
+        for block in (lowest..BLOCKS).rev() {
+            for cell in &mut *cells {
+                eliminate::<S, BLOCKS, FAR>(simd, cell, block);
+            }
         }
     }
-    entries
-}
-
-/// Follows the links of a cell's highest remaining block until they leave it. Those on a cycle stay inside.
-#[inline(always)]
-fn resolve<S: Simd, const BLOCKS: usize, const FAR: bool>(simd: S, mut links: S::Bytes, block: usize) -> S::Bytes {
-    // The 49th point of a 7×7 cell is alone in its block, so it has nothing to follow.
-    let doublings = if BLOCKS == 4 && block == 3 { 0 } else { 4 };
-    for _ in 0..doublings {
-        links = simd.look_up_or(links, simd.index::<FAR>(links), links);
-    }
-    links
-}
-
-/// Sends `links` through a resolved block, and counts them from the block that goes next.
-#[inline(always)]
-fn pass<S: Simd, const FAR: bool>(simd: S, links: S::Bytes, resolved: S::Bytes) -> S::Bytes {
-    // A link that is outside looks up 0, and one that is inside looks up a greater byte.
-    let passed = simd.max_bytes(simd.look_up(resolved, simd.index::<FAR>(links)), links);
-    simd.add_bytes(passed, simd.repeat(&[16; 16]))
-}
-
-/// Resolves the blocks of a cell from the highest down to `lowest`. Gives a mask of the links that are on a cycle.
-#[inline(always)]
-fn eliminate<S: Simd, const BLOCKS: usize, const FAR: bool>(
-    simd: S,
-    cell: &mut [S::Bytes; BLOCKS],
-    lowest: usize,
-) -> S::Bytes {
-    let mut on_cycle = simd.repeat(&[0; 16]);
-    for block in (lowest..BLOCKS).rev() {
-        cell[block] = resolve::<S, BLOCKS, FAR>(simd, cell[block], block);
-        on_cycle = simd.or_bytes(on_cycle, simd.inside(simd.index::<FAR>(cell[block])));
-        for lower in 0..block {
-            cell[lower] = pass::<S, FAR>(simd, cell[lower], cell[block]);
-        }
-    }
-    on_cycle
-}
-
-/// Sends `links` through all the blocks of an eliminated cell.
-#[inline(always)]
-fn pass_cell<S: Simd, const BLOCKS: usize, const FAR: bool>(
-    simd: S,
-    mut links: S::Bytes,
-    cell: &[S::Bytes; BLOCKS],
-) -> S::Bytes {
-    for &resolved in cell.iter().rev() {
-        links = pass::<S, FAR>(simd, links, resolved);
-    }
-    links
 }
 
 impl<S: Simd, const BLOCKS: usize> PerfectFinisher<S, BLOCKS> {
     pub fn new(simd: S, space: &Space) -> Self {
         let level = |rank: usize| Level {
-            columns: vec![Column([[0; 16]; SLOTS + 4]); (rank + 1) * BLOCKS],
+            columns: vec![Column([[[0; 16]; 4]; QUADS + 1]); (rank + 1) * BLOCKS],
             trails: [Trail::default(); SLOTS],
-            filled: 0,
-            open: [Open { slots: [0; SLOTS + 4], count: 0 }; 8],
+            alive: [0; QUADS],
+            quads: 0,
+            open: Slots::EMPTY,
         };
-        let arrows = space.symbols.iter().map(|&symbol| Arrow::new(&moves(symbol, space.definition().size)));
-        let cells = space.suffix_cells().min(MAX_BLOCKS / BLOCKS);
-        Self { simd, arrows: arrows.collect(), levels: (0..cells).map(level).collect() }
-    }
-
-    /// Opens the nodes that the scalar search has pushed.
-    #[inline(always)]
-    fn open_pushed(&mut self) {
-        let (simd, rank) = (self.simd, self.levels.len() - 1);
-        let level = &mut self.levels[rank];
-        for first in (0..level.filled).step_by(4) {
-            let mut cell = [simd.repeat(&[0; 16]); BLOCKS];
-            for (links, column) in cell.iter_mut().zip(&level.columns[rank * BLOCKS..]) {
-                *links = column.gather(simd, [first, first + 1, first + 2, first + 3]);
-            }
-            level.open(simd, &self.arrows, &cell, first, (1 << (level.filled - first).min(4)) - 1);
+        let arrows = space.symbols.iter().map(|&symbol| Arrow::new(&moves(symbol, space.definition().size))).collect();
+        let levels = (0..space.suffix_cells().min(MAX_BLOCKS / BLOCKS)).map(level).collect();
+        Self {
+            simd,
+            arrows,
+            levels,
+            cells: vec![[simd.repeat(&[0; 16]); BLOCKS]; QUADS],
+            found: Slots::EMPTY,
+            candidates: vec![Trail::default(); SLOTS],
+            pushed: 0,
         }
     }
 
     /// Expands every node of a level, and empties it. Children may be left waiting.
     fn drain(&mut self, rank: usize, recorder: &mut Recorder) {
-        let simd = self.simd;
-        for digit in 0..self.arrows.len() {
-            let mut position = 0;
-            while position < self.levels[rank].open[digit].count {
-                position = if rank == 0 {
+        let (simd, quads) = (self.simd, self.levels[rank].quads);
+        if quads == 0 {
+            return;
+        }
+        let spared = simd.enable(
+            #[inline(always)]
+            || self.levels[rank].spared(simd, &self.arrows),
+        );
+        for (digit, sets) in spared.iter().enumerate().take(self.arrows.len()) {
+            simd.enable(
+                #[inline(always)]
+                || self.levels[rank].open.fill(sets, quads),
+            );
+            if rank == 0 {
+                simd.enable(
+                    #[inline(always)]
+                    || self.test_last_cell(digit, recorder),
+                );
+                continue;
+            }
+            let mut done = 0;
+            while done < self.levels[rank].open.quads().len() {
+                done += if (rank + 1) * BLOCKS > MAX_NEAR_BLOCKS {
                     simd.enable(
                         #[inline(always)]
-                        || self.test_last_cell(digit, recorder),
-                    )
-                } else if (rank + 1) * BLOCKS > MAX_NEAR_BLOCKS {
-                    simd.enable(
-                        #[inline(always)]
-                        || self.expand::<true>(rank, digit, position, recorder),
+                        || self.expand::<true>(rank, digit, done, recorder),
                     )
                 } else {
                     simd.enable(
                         #[inline(always)]
-                        || self.expand::<false>(rank, digit, position, recorder),
+                        || self.expand::<false>(rank, digit, done, recorder),
                     )
                 };
-                if rank > 0 && self.levels[rank - 1].filled == SLOTS {
+                if self.levels[rank - 1].quads == QUADS {
                     self.drain(rank - 1, recorder);
                 }
             }
-            self.levels[rank].open[digit].count = 0;
         }
-        self.levels[rank].filled = 0;
+        self.levels[rank].quads = 0;
     }
 
-    /// Tries `digit` on the open nodes from `position` on, until the level below is full. Gives where it stopped.
+    /// Tries `digit` on the open quads after those `done`, as many as the level below has room for. Gives how many.
     #[inline(always)]
-    fn expand<const FAR: bool>(
-        &mut self,
-        rank: usize,
-        digit: usize,
-        mut position: usize,
-        recorder: &Recorder,
-    ) -> usize {
-        let (simd, arrows) = (self.simd, &self.arrows[..]);
+    fn expand<const FAR: bool>(&mut self, rank: usize, digit: usize, done: usize, recorder: &Recorder) -> usize {
+        let simd = self.simd;
         let [.., children, parents] = &mut self.levels[..=rank] else { unreachable!("the last cell is not expanded") };
-        let (arrow, open, step) = (&arrows[digit], &parents.open[digit], recorder.steps(rank)[digit]);
-        let (later, this_cell) = parents.columns.split_at(rank * BLOCKS);
-        let (later, next_cell) = later.split_at((rank - 1) * BLOCKS);
-        let (this_cell, next_cell) = (&this_cell[..BLOCKS], &next_cell[..BLOCKS]);
-        let tests_lines = recorder.tests(rank);
-        while position < open.count && children.filled < SLOTS {
-            let first = children.filled & !3;
-            let (slots, mut alive) = open.four_at(position);
-            let mut cell = decide(simd, arrow, this_cell, slots);
-            alive &= simd.zero_nodes(eliminate::<S, BLOCKS, FAR>(simd, &mut cell, 0));
+        let (first, quads) = (children.quads, &parents.open.quads()[done..]);
+        let quads = &quads[..quads.len().min(QUADS - first)];
+        let cells = &mut self.cells[..quads.len()];
+        parents.decide::<S, BLOCKS, FAR>(simd, &self.arrows[digit], quads, cells, 0);
 
-            for (node, slot) in slots.into_iter().enumerate() {
-                children.trails[first + node] = parents.trails[slot] + step;
-            }
-            if tests_lines {
-                for node in 0..4 {
-                    alive &= !(usize::from(!recorder.admits(rank, children.trails[first + node])) << node);
+        let pairs = parents.columns.as_chunks::<BLOCKS>().0.iter().zip(children.columns.as_chunks_mut::<BLOCKS>().0);
+        for (parent_cell, child_cell) in pairs {
+            for (quad, (cell, &slots)) in (first..QUADS).zip(cells.iter().zip(quads)) {
+                let cell = *cell;
+                for (parent, child) in parent_cell.iter().zip(&mut *child_cell) {
+                    let links = pass_cell::<S, BLOCKS, FAR>(simd, gather(simd, parent, slots), &cell);
+                    simd.store_quad(links, &mut child.0[quad]);
                 }
             }
-
-            let (later_children, next_children) = children.columns.split_at_mut(later.len());
-            let mut next = cell;
-            for block in 0..BLOCKS {
-                next[block] = pass_cell::<S, BLOCKS, FAR>(simd, next_cell[block].gather(simd, slots), &cell);
-                next_children[block].scatter(simd, first, next[block]);
-            }
-            for (parent, child) in later.iter().zip(later_children) {
-                child.scatter(simd, first, pass_cell::<S, BLOCKS, FAR>(simd, parent.gather(simd, slots), &cell));
-            }
-            children.open(simd, arrows, &next, first, alive);
-            children.filled += 4;
-            position += 4;
         }
-        position
+
+        let (step, trails) = (recorder.steps(rank)[digit], &mut children.trails.as_chunks_mut::<4>().0[first..]);
+        let alive = &mut children.alive[first..][..quads.len()];
+        for ((alive, trails), (cell, slots)) in alive.iter_mut().zip(&mut *trails).zip(cells.iter().zip(quads)) {
+            *alive = simd.zero_nodes(on_cycle::<S, FAR>(simd, cell)) as u8;
+            *trails = slots.map(|slot| parents.trails[usize::from(slot)] + step);
+        }
+        alive[quads.len() - 1] &= among(parents.open.count, done + quads.len() - 1);
+        for admits in recorder.line_tests(rank) {
+            for (alive, trails) in alive.iter_mut().zip(&*trails) {
+                *alive &= trails.iter().rfold(0, |set, &trail| set << 1 | u8::from(admits(trail)));
+            }
+        }
+        children.quads += quads.len();
+        quads.len()
     }
 
-    /// Tries `digit` in the last cell of every open node, and records the perfect boards. Gives where it stopped.
+    /// Tries `digit` in the last cell of every open node, and records the perfect boards.
     #[inline(always)]
-    fn test_last_cell(&self, digit: usize, recorder: &mut Recorder) -> usize {
-        let (simd, level) = (self.simd, &self.levels[0]);
-        let (arrow, open, cell) = (&self.arrows[digit], &level.open[digit], &level.columns[..BLOCKS]);
-        let mut but_first = [0xff; 16];
-        but_first[0] = 0;
-        let (mut found, mut count) = ([0_u8; SLOTS + 4], 0);
-        for position in (0..open.count).step_by(4) {
-            let (slots, alive) = open.four_at(position);
-            let mut links = decide(simd, arrow, cell, slots);
-            let on_cycle = eliminate::<S, BLOCKS, false>(simd, &mut links, 1);
-            let mut ends = simd.and_bytes(links[0], simd.repeat(&but_first));
-            for _ in 0..4 {
-                ends = simd.look_up(ends, ends);
-            }
-            let set = simd.zero_nodes(simd.or_bytes(ends, on_cycle)) & alive & 15;
-            let positions = MEMBERS[set] + position as u32 * 0x0101_0101;
-            found[count % SLOTS..][..4].copy_from_slice(&positions.to_le_bytes());
-            count += set.count_ones() as usize;
+    fn test_last_cell(&mut self, digit: usize, recorder: &mut Recorder) {
+        let (simd, level, found) = (self.simd, &self.levels[0], &mut self.found);
+        let quads = level.open.quads();
+        let cells = &mut self.cells[..quads.len()];
+        level.decide::<S, BLOCKS, false>(simd, &self.arrows[digit], quads, cells, 1);
+        let mut sets = [0; QUADS];
+        for (set, cell) in sets.iter_mut().zip(&*cells) {
+            *set = one_cycle(simd, cell) as u8;
         }
-        let step = recorder.steps(0)[digit];
-        for &position in &found[..count] {
-            let trail = level.trails[usize::from(open.slots[usize::from(position)])] + step;
-            if recorder.weight(trail) > 0 {
-                recorder.perfect(trail);
-            }
+        if let Some(last) = quads.len().checked_sub(1) {
+            sets[last] &= among(level.open.count, last);
         }
-        open.count
+        found.fill(&sets, quads.len());
+
+        let (step, trails) = (recorder.steps(0)[digit], &mut self.candidates[..found.count]);
+        for (trail, &place) in trails.iter_mut().zip(&found.slots) {
+            *trail = level.trails[usize::from(level.open.slots[usize::from(place)])] + step;
+        }
+        recorder.perfect_candidates(trails);
     }
 
     fn drain_pushed(&mut self, recorder: &mut Recorder) {
-        self.simd.enable(
-            #[inline(always)]
-            || self.open_pushed(),
-        );
-        self.drain(self.levels.len() - 1, recorder);
+        let (rank, count) = (self.levels.len() - 1, std::mem::take(&mut self.pushed));
+        let level = &mut self.levels[rank];
+        level.quads = count.div_ceil(4);
+        (0..level.quads).for_each(|quad| level.alive[quad] = among(count, quad));
+        self.drain(rank, recorder);
     }
 }
 
@@ -354,13 +303,13 @@ impl<S: Simd, const BLOCKS: usize> Finisher for PerfectFinisher<S, BLOCKS> {
 
     fn push(&mut self, links: &Links, trail: Trail, _: Closed, recorder: &mut Recorder) -> u64 {
         let level = self.levels.last_mut().expect("a finisher has at least one cell");
-        let (slot, origin) = (level.filled, 16 * (level.columns.len() as u16 - 1));
+        let (slot, origin) = (self.pushed, 16 * (level.columns.len() as u16 - 1));
         for (column, points) in level.columns.iter_mut().zip(links.next.as_chunks::<16>().0) {
-            column.0[slot] = points.map(|point| point.wrapping_sub(origin) as u8);
+            column.0.as_flattened_mut()[slot] = points.map(|point| point.wrapping_sub(origin) as u8);
         }
         level.trails[slot] = trail;
-        level.filled += 1;
-        if level.filled == SLOTS {
+        self.pushed += 1;
+        if self.pushed == SLOTS {
             self.drain_pushed(recorder);
         }
         0

@@ -25,7 +25,8 @@ pub(super) trait Simd: Copy + 'static {
 
     fn gather(self, blocks: [&Block; 4]) -> Self::Bytes;
     fn repeat(self, block: &Block) -> Self::Bytes;
-    fn scatter(self, bytes: Self::Bytes, blocks: &mut [Block; 4]);
+    fn load_quad(self, blocks: &[Block; 4]) -> Self::Bytes;
+    fn store_quad(self, bytes: Self::Bytes, blocks: &mut [Block; 4]);
     /// Makes bytes into indices, of which 0 to 15 are *inside* a block and all others outside.
     /// Without `FAR`, no byte may lie from 16 to 127, and the bytes are indices already.
     fn index<const FAR: bool>(self, bytes: Self::Bytes) -> Self::Bytes;

@@ -21,18 +21,42 @@
 use super::Finisher;
 use super::simd::{LANES, Row, Simd};
 use crate::Space;
-use crate::lines::{Trail, set_bits};
+use crate::lines::{Standing, Trail, set_bits};
 use crate::order::digits_within;
 use crate::search::links::{Links, moves, stride};
 use crate::search::recorder::{Closed, Recorder};
 
-/// The boards below one node are a 128-bit set.
-const MAX_LEAVES: u64 = 128;
+/// The most boards below one lane's node. Under symmetry, deeper nodes would carry more boards that do not count.
+const MAX_LEAVES: u64 = 1024;
+const MAX_REDUCED_LEAVES: u64 = 256;
 const ODD: u16 = 0x8000;
 const BLANK: Row = Row([0; LANES]);
 
 fn with_parity(length: u16) -> u16 {
     length.wrapping_mul(ODD + 1)
+}
+
+/// A histogram of lengths or counts.
+///
+/// Neighbouring keys are often equal, so each of four has a counter of its own, and their additions overlap.
+#[derive(Clone)]
+struct Counters(Vec<[u64; 4]>);
+
+impl Counters {
+    /// Counts `keys`, which come in fours. Key 0 stands for nothing.
+    #[inline(always)]
+    fn add_each(&mut self, keys: &[u16]) {
+        let counters = &mut self.0[..];
+        for &keys in keys.as_chunks::<4>().0 {
+            for (place, key) in keys.into_iter().enumerate() {
+                counters[usize::from(key & !ODD)][place] += 1;
+            }
+        }
+    }
+
+    fn get(&self, key: usize) -> u64 {
+        self.0[key].iter().sum()
+    }
 }
 
 /// Where a collapsed path ends, and its length, in each lane.
@@ -58,13 +82,15 @@ struct Level {
     /// The paths from the entries of the cell being decided, and the lanes in which each closes a cycle.
     entries: Vec<Path>,
     closing: Vec<u64>,
+    /// The numbers of those entries.
+    points: Vec<u16>,
 }
 
 /// Boards of full weight, and their half-step cycles.
 struct Counts {
-    by_count: Vec<u64>,
-    by_longest: Vec<u64>,
-    cycles: Vec<u64>,
+    by_count: Counters,
+    by_longest: Counters,
+    cycles: Counters,
 }
 
 pub(super) struct SpectrumFinisher<S> {
@@ -77,36 +103,47 @@ pub(super) struct SpectrumFinisher<S> {
     leaf_steps: Vec<Trail>,
     filled: usize,
     trails: [Trail; LANES],
-    /// Which leaves of which lanes count, both ways round.
-    leaves_by_lane: [u128; LANES],
+    /// The lanes in which each leaf counts.
     lanes_by_leaf: Vec<u64>,
     counts: Counts,
+    /// Room for the lengths of all the cycles that a last cell closes.
+    lengths: Vec<u16>,
 }
 
-/// Extends a path through `entries`, which are numbered from `first`.
+/// Extends a path through `entries`, whose numbers are `points`.
 #[inline(always)]
-fn extend<S: Simd>(simd: S, path: &Path, entries: &[Path], first: u16) -> (S::Words, S::Words) {
-    let (mut end, mut length, mut point) = (simd.load(&path.end), simd.load(&path.length), simd.splat(first));
-    for entry in entries {
-        let reaches = simd.equal(end, point);
+fn extend<S: Simd>(simd: S, path: &Path, entries: &[Path], points: &[u16]) -> (S::Words, S::Words) {
+    let (mut end, mut length) = (simd.load(&path.end), simd.load(&path.length));
+    for (entry, &point) in entries.iter().zip(points) {
+        let reaches = simd.equal(end, simd.splat(point));
         end = simd.select(reaches, simd.load(&entry.end), end);
         length = simd.add(length, simd.and(reaches, simd.load(&entry.length)));
-        point = simd.add(point, simd.splat(1));
     }
     (end, length)
 }
 
+/// The mask of a set of lanes.
+#[inline(always)]
+fn lane_mask<S: Simd>(simd: S, lanes: u64) -> S::Words {
+    let bits = simd.load(&Row(std::array::from_fn(|lane| 1 << (lane % 16))));
+    let mut sets = BLANK;
+    for (quarter, words) in sets.0.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+        words.fill((lanes >> (16 * quarter)) as u16);
+    }
+    simd.equal(simd.and(simd.load(&sets), bits), bits)
+}
+
 impl Level {
-    /// Puts an arrow in the cell whose points start at `first`. Gives the cycles that are closed after that.
+    /// Puts an arrow in the next cell. Gives the cycles that are closed after that.
     #[inline(always)]
-    fn decide<S: Simd>(&mut self, simd: S, moves: &[u16], first: u16) -> Cycles {
+    fn decide<S: Simd>(&mut self, simd: S, moves: &[u16]) -> Cycles {
         let exits = &self.exits[self.exits.len() - moves.len()..];
         let mut cycles = self.cycles;
         for (position, &moved) in moves.iter().enumerate() {
-            let (end, length) = extend(simd, &exits[usize::from(moved)], &self.entries[..position], first);
+            let (end, length) = extend(simd, &exits[usize::from(moved)], &self.entries[..position], &self.points);
             simd.store(end, &mut self.entries[position].end);
             simd.store(length, &mut self.entries[position].length);
-            let closes = simd.equal(end, simd.splat(first + position as u16));
+            let closes = simd.equal(end, simd.splat(self.points[position]));
             self.closing[position] = simd.set_lanes(closes);
             let closed = simd.and(closes, length);
             // A mask is −1. An even half-step cycle is two cycles of the game, and an odd one is one.
@@ -118,14 +155,34 @@ impl Level {
         cycles
     }
 
-    /// Counts the cycles that the latest arrow closed in `lanes`, each on `boards_in(lane)` boards.
+    /// Counts the cycles that the latest arrow closed in `lanes`, each on its lane's number of `boards`.
     #[inline(always)]
-    fn count_closed(&self, lanes: u64, counts: &mut [u64], boards_in: impl Fn(usize) -> u64) {
+    fn count_closed(&self, lanes: u64, counters: &mut Counters, boards: &Row) {
         for (entry, &closing) in self.entries.iter().zip(&self.closing) {
             for lane in set_bits(closing & lanes) {
-                counts[usize::from(entry.length.0[lane] & !ODD)] += boards_in(lane);
+                counters.0[usize::from(entry.length.0[lane] & !ODD)][lane % 4] += u64::from(boards.0[lane]);
             }
         }
+    }
+
+    /// Lists the lengths of those cycles in `room`, padded with 0 to a multiple of four.
+    #[inline(always)]
+    fn list_closed<'a>(&self, lanes: u64, room: &'a mut [u16]) -> &'a [u16] {
+        let mut count = 0;
+        for (entry, &closing) in self.entries.iter().zip(&self.closing) {
+            let (mut left, end) = (closing & lanes, count + (closing & lanes).count_ones() as usize);
+            // Eight at a time, and past the end: a branch on each cycle would be mispredicted too often.
+            while count < end {
+                for length in &mut room[count..][..8] {
+                    *length = entry.length.0[left.trailing_zeros() as usize % LANES];
+                    left &= left.wrapping_sub(1);
+                }
+                count += 8;
+            }
+            count = end;
+        }
+        room[count..][..4].fill(0);
+        &room[..count + 3]
     }
 }
 
@@ -134,19 +191,22 @@ impl<S: Simd> SpectrumFinisher<S> {
         let (size, base) = (space.definition().size, space.symbols.len());
         // Leave the scalar search enough cells to fill the lanes.
         let spare_cells = space.suffix_cells().saturating_sub(digits_within(base, LANES as u64, 0xff));
-        let cells = digits_within(base, MAX_LEAVES, spare_cells).max(1);
+        let cells =
+            digits_within(base, if space.symmetries() > 1 { MAX_REDUCED_LEAVES } else { MAX_LEAVES }, spare_cells)
+                .max(1);
         let (points, path) = (size * size, Path { end: BLANK, length: BLANK });
         let level = |rank: usize| Level {
             exits: vec![path; (rank + 1) * points],
             cycles: Cycles { count: BLANK, longest_odd: BLANK, longest_even: BLANK },
             entries: vec![path; points],
             closing: vec![0; points],
+            points: (0..points).map(|position| (rank * stride(size) + position) as u16).collect(),
         };
         let leaf_steps =
             space.steps[space.steps.len() - cells..].iter().fold(vec![Trail::default()], |above, steps| {
                 above.iter().flat_map(|&trail| steps[..base].iter().map(move |&step| trail + step)).collect()
             });
-        let counts = vec![0; points * points + 1];
+        let counts = Counters(vec![[0; 4]; points * points + 1]);
         Self {
             simd,
             stride: stride(size),
@@ -154,38 +214,43 @@ impl<S: Simd> SpectrumFinisher<S> {
             levels: (0..cells).map(level).collect(),
             filled: 0,
             trails: [Trail::default(); LANES],
-            leaves_by_lane: [0; LANES],
             lanes_by_leaf: vec![0; leaf_steps.len()],
             leaf_steps,
+            lengths: vec![0; (points + 1) * LANES],
             counts: Counts { by_count: counts.clone(), by_longest: counts.clone(), cycles: counts },
         }
     }
 
-    /// Marks the leaves below a node that stand for their classes, in the lane being filled.
-    fn choose_leaves(&mut self, rank: usize, node: usize, trail: Trail, recorder: &mut Recorder) {
-        let steps = recorder.steps(rank);
+    /// Marks the leaves below a node that stand for their classes, in the lane being filled. Gives how many do.
+    fn choose_leaves(
+        &mut self,
+        rank: usize,
+        node: usize,
+        trail: Trail,
+        standing: Standing,
+        recorder: &mut Recorder,
+    ) -> u64 {
+        let (steps, mut chosen) = (recorder.steps(rank), 0);
         for (child, &step) in (node * steps.len()..).zip(steps) {
-            if !recorder.admits(rank, trail + step) {
-                continue;
-            }
-            if rank > 0 {
-                self.choose_leaves(rank - 1, child, trail + step, recorder);
-                continue;
-            }
-            match recorder.weight(trail + step) {
-                0 => {}
-                weight if weight < recorder.full_weight() => recorder.walk(trail + step, weight),
-                _ => {
-                    self.leaves_by_lane[self.filled] |= 1 << child;
-                    self.lanes_by_leaf[child] |= 1 << self.filled;
+            let (trail, standing) = (trail + step, standing | recorder.judge(rank, trail + step));
+            if rank == 0 {
+                let weight = recorder.weight_given(trail, standing);
+                let is_full = weight == recorder.full_weight();
+                self.lanes_by_leaf[child] |= u64::from(is_full) << self.filled;
+                chosen += u64::from(is_full);
+                if !is_full & (weight > 0) {
+                    recorder.walk(trail, weight);
                 }
+            } else if !standing.is_refused() {
+                chosen += self.choose_leaves(rank - 1, child, trail, standing, recorder);
             }
         }
+        chosen
     }
 
-    /// Searches below the `node`-th node of a level, in every lane.
-    fn descend(&mut self, rank: usize, node: usize, recorder: &mut Recorder) {
-        let (simd, base) = (self.simd, self.moves.len());
+    /// Searches below the `node`-th node of a level, in every lane. Gives each lane's number of boards there.
+    fn descend(&mut self, rank: usize, node: usize, recorder: &mut Recorder) -> Row {
+        let (simd, base, mut total) = (self.simd, self.moves.len(), BLANK);
         let leaves = base.pow(rank as u32);
         for (child, digit) in (node * base..).zip(0..base) {
             let lanes = self.lanes_by_leaf[child * leaves..][..leaves].iter().fold(0, |any, lanes| any | lanes);
@@ -195,48 +260,56 @@ impl<S: Simd> SpectrumFinisher<S> {
             if rank == 0 {
                 simd.enable(
                     #[inline(always)]
-                    || self.finish_leaf(digit, child, recorder),
+                    || self.finish_leaf(digit, child, &mut total, recorder),
                 );
-            } else {
-                let below = (u128::MAX >> (128 - leaves)) << (child * leaves);
-                simd.enable(
-                    #[inline(always)]
-                    || self.expand(rank, digit, lanes, below),
-                );
-                self.descend(rank - 1, child, recorder);
+                continue;
             }
+            simd.enable(
+                #[inline(always)]
+                || self.expand(rank, digit),
+            );
+            let boards = self.descend(rank - 1, child, recorder);
+            simd.enable(
+                #[inline(always)]
+                || {
+                    self.levels[rank].count_closed(lanes, &mut self.counts.cycles, &boards);
+                    simd.store(simd.add(simd.load(&total), simd.load(&boards)), &mut total);
+                },
+            );
         }
+        total
     }
 
     #[inline(always)]
-    fn expand(&mut self, rank: usize, digit: usize, lanes: u64, leaves_below: u128) {
-        let (simd, first) = (self.simd, (rank * self.stride) as u16);
+    fn expand(&mut self, rank: usize, digit: usize) {
+        let simd = self.simd;
         let [.., children, parents] = &mut self.levels[..=rank] else { unreachable!("the last cell is not expanded") };
-        children.cycles = parents.decide(simd, &self.moves[digit], first);
+        children.cycles = parents.decide(simd, &self.moves[digit]);
         for (child, parent) in children.exits.iter_mut().zip(&parents.exits) {
-            let (end, length) = extend(simd, parent, &parents.entries, first);
+            let (end, length) = extend(simd, parent, &parents.entries, &parents.points);
             simd.store(end, &mut child.end);
             simd.store(length, &mut child.length);
         }
-        let boards_in = |lane: usize| (self.leaves_by_lane[lane] & leaves_below).count_ones().into();
-        parents.count_closed(lanes, &mut self.counts.cycles, boards_in);
     }
 
     #[inline(always)]
-    fn finish_leaf(&mut self, digit: usize, leaf: usize, recorder: &mut Recorder) {
+    fn finish_leaf(&mut self, digit: usize, leaf: usize, boards: &mut Row, recorder: &mut Recorder) {
         let (simd, level, lanes) = (self.simd, &mut self.levels[0], self.lanes_by_leaf[leaf]);
-        let cycles = level.decide(simd, &self.moves[digit], 0);
-        level.count_closed(lanes, &mut self.counts.cycles, |_| 1);
+        let cycles = level.decide(simd, &self.moves[digit]);
+        self.counts.cycles.add_each(level.list_closed(lanes, &mut self.lengths));
 
         // Where there is no odd cycle, the unsigned maximum is an even one, and this makes it 0.
         let odd = simd.max_signed(simd.add(simd.load(&cycles.longest_odd), simd.splat(ODD)), simd.splat(0));
-        let mut longest = BLANK;
-        simd.store(simd.max(odd, simd.halve(simd.load(&cycles.longest_even))), &mut longest);
-        for lane in set_bits(lanes) {
-            self.counts.by_count[usize::from(cycles.count.0[lane])] += 1;
-            self.counts.by_longest[usize::from(longest.0[lane])] += 1;
+        let longest = simd.max(odd, simd.halve(simd.load(&cycles.longest_even)));
+        let (counted, mut keys) = (lane_mask(simd, lanes), BLANK);
+        for (values, counters) in
+            [(longest, &mut self.counts.by_longest), (simd.load(&cycles.count), &mut self.counts.by_count)]
+        {
+            simd.store(simd.and(values, counted), &mut keys);
+            counters.add_each(&keys.0);
         }
-        for lane in set_bits(lanes & simd.set_lanes(simd.equal(simd.load(&cycles.count), simd.splat(1)))) {
+        simd.store(simd.subtract(simd.load(boards), counted), boards);
+        for lane in set_bits(simd.set_lanes(simd.equal(simd.load(&keys), simd.splat(1)))) {
             recorder.perfect(self.trails[lane] + self.leaf_steps[leaf]);
         }
     }
@@ -249,13 +322,11 @@ impl<S: Simd> Finisher for SpectrumFinisher<S> {
 
     fn push(&mut self, links: &Links, trail: Trail, closed: Closed, recorder: &mut Recorder) -> u64 {
         let (lane, rank) = (self.filled, self.levels.len() - 1);
-        if recorder.is_reduced() {
-            self.leaves_by_lane[lane] = 0;
-            self.choose_leaves(rank, 0, trail, recorder);
+        let boards = if recorder.is_reduced() {
+            self.choose_leaves(rank, 0, trail, recorder.standing(rank + 1, trail), recorder)
         } else {
-            self.leaves_by_lane[lane] = u128::MAX >> (128 - self.leaf_steps.len());
-        }
-        let boards = self.leaves_by_lane[lane].count_ones();
+            self.leaf_steps.len() as u64
+        };
         if boards == 0 {
             return 0;
         }
@@ -275,7 +346,7 @@ impl<S: Simd> Finisher for SpectrumFinisher<S> {
         if self.filled == LANES {
             self.flush(recorder);
         }
-        u64::from(boards) * recorder.full_weight()
+        boards * recorder.full_weight()
     }
 
     fn flush(&mut self, recorder: &mut Recorder) {
@@ -293,10 +364,11 @@ impl<S: Simd> Finisher for SpectrumFinisher<S> {
     fn hand_in(&mut self, recorder: &mut Recorder) {
         let full_weight = u128::from(recorder.full_weight());
         let Counts { by_count, by_longest, cycles } = &self.counts;
-        for key in 1..cycles.len() {
-            recorder.boards_by_count(key, full_weight * u128::from(by_count[key]));
-            recorder.boards_by_longest(key, full_weight * u128::from(by_longest[key]));
-            recorder.cycles(&[key as u16], full_weight * u128::from(cycles[key]));
+        for key in 1..cycles.0.len() {
+            let weight = |counters: &Counters| full_weight * u128::from(counters.get(key));
+            recorder.boards_by_count(key, weight(by_count));
+            recorder.boards_by_longest(key, weight(by_longest));
+            recorder.cycles(&[key as u16], weight(cycles));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Where every kernel hands in what it finds: decides which boards count and how much, and adds them up.
 
-use crate::lines::{Lines, Trail};
+use crate::lines::{LineTest, Lines, Standing, Trail, set_bits};
 use crate::{Findings, Histogram, Place, Space, Spectrum, Tally};
 
 /// The number of cycles that have closed on a board so far, and the longest of them.
@@ -30,11 +30,12 @@ pub(crate) struct Recorder<'a> {
     pub space: &'a Space,
     lines: Option<&'a Lines>,
     /// By rank, the lines that each free cell completes.
-    completed: Vec<Vec<(usize, usize)>>,
+    completed: Vec<Vec<LineTest<'a>>>,
     symmetries: u64,
-    /// The digits of the shard in hand, and the rank of its row 0.
+    /// The digits of the shard in hand, the rank of its row 0, and what its lines say.
     pub prefix: Vec<u8>,
     floor: u16,
+    prefix_standing: Standing,
     shard_hits: u64,
     shard_suffixes: Vec<u32>,
     room: u64,
@@ -56,6 +57,7 @@ impl<'a> Recorder<'a> {
             symmetries: space.symmetries(),
             prefix: Vec::new(),
             floor: 0,
+            prefix_standing: Standing::default(),
             shard_hits: 0,
             shard_suffixes: Vec::new(),
             room: keep,
@@ -72,7 +74,9 @@ impl<'a> Recorder<'a> {
         let Some(lines) = self.lines else { return Some(Trail::default()) };
         let trail = self.space.trail_of(&self.prefix);
         self.floor = lines.floor(trail);
-        (self.space.suffix_cells()..self.completed.len()).rev().all(|rank| self.admits(rank, trail)).then_some(trail)
+        let ranks = self.space.suffix_cells()..self.completed.len();
+        self.prefix_standing = ranks.fold(Standing::default(), |standing, rank| standing | self.judge(rank, trail));
+        (!self.prefix_standing.is_refused()).then_some(trail)
     }
 
     pub fn end_shard(&mut self, offset: u64) {
@@ -92,17 +96,28 @@ impl<'a> Recorder<'a> {
         &self.space.steps[self.completed.len() - 1 - rank][..self.space.symbols.len()]
     }
 
-    /// Whether setting the cell of this rank completes a line that has to be tested.
+    /// For each line that the cell of this rank completes, whether a trail passes its test.
     #[inline(always)]
-    pub fn tests(&self, rank: usize) -> bool {
-        !self.completed[rank].is_empty()
+    pub fn line_tests(&self, rank: usize) -> impl Iterator<Item = impl Fn(Trail) -> bool> {
+        let floor = self.floor;
+        self.completed[rank].iter().map(move |&test| move |trail| !test.judge(trail, floor).is_refused())
     }
 
-    /// Whether the lines that the cell of this rank has just completed pass the line test.
+    /// What the lines that the cell of this rank has just completed say of a board.
+    #[inline(always)]
+    pub fn judge(&self, rank: usize, trail: Trail) -> Standing {
+        self.completed[rank].iter().fold(Standing::default(), |standing, test| standing | test.judge(trail, self.floor))
+    }
+
     #[inline(always)]
     pub fn admits(&self, rank: usize, trail: Trail) -> bool {
-        let Some(lines) = self.lines else { return true };
-        self.completed[rank].iter().fold(true, |passes, &line| passes & lines.admits(trail, line, self.floor))
+        !self.judge(rank, trail).is_refused()
+    }
+
+    /// What all the lines that are complete say, while this many cells are undecided.
+    pub fn standing(&self, undecided: usize, trail: Trail) -> Standing {
+        let ranks = undecided..self.space.suffix_cells();
+        ranks.fold(self.prefix_standing, |standing, rank| standing | self.judge(rank, trail))
     }
 
     pub fn is_reduced(&self) -> bool {
@@ -117,10 +132,41 @@ impl<'a> Recorder<'a> {
     /// How many boards a complete board stands for: its orbit, or 0 if another image stands for it.
     #[inline]
     pub fn weight(&self, trail: Trail) -> u64 {
-        match self.lines.map_or(Some(1), |lines| lines.stabiliser(trail, self.floor)) {
+        self.lines.map_or(1, |_| self.weight_given(trail, self.standing(0, trail)))
+    }
+
+    /// As [`weight`](Self::weight), for a caller that has made the line tests.
+    #[inline(always)]
+    pub fn weight_given(&self, trail: Trail, standing: Standing) -> u64 {
+        match self.lines.map_or(Some(1), |lines| lines.stabiliser(trail, standing)) {
             Some(1) => self.symmetries,
             Some(stabiliser) => self.symmetries / stabiliser,
             None => 0,
+        }
+    }
+
+    /// Counts those of some perfect boards that stand for their classes. Most are settled with no branch.
+    #[inline(always)]
+    pub fn perfect_candidates(&mut self, trails: &[Trail]) {
+        let Some(lines) = self.lines else {
+            return trails.iter().for_each(|&trail| self.perfect(trail));
+        };
+        for trails in trails.chunks(64) {
+            let mut standings = [self.prefix_standing; 64];
+            for test in self.completed[..self.space.suffix_cells()].iter().flatten() {
+                for (standing, &trail) in standings.iter_mut().zip(trails) {
+                    *standing = *standing | test.judge(trail, self.floor);
+                }
+            }
+            let (mut counted, mut admitted) = (0, 0);
+            for (&standing, &trail) in standings.iter().zip(trails).rev() {
+                counted = counted << 1 | u64::from(lines.is_untied(trail, standing));
+                admitted = admitted << 1 | u64::from(!standing.is_refused());
+            }
+            for tied in set_bits(admitted & !counted) {
+                counted |= u64::from(lines.stabiliser(trails[tied], standings[tied]).is_some()) << tied;
+            }
+            set_bits(counted).for_each(|index| self.perfect(trails[index]));
         }
     }
 
