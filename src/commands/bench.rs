@@ -40,7 +40,7 @@ const WORKS: [Work; 5] = [
         template: None,
         mode: Mode::Perfect,
         shards: 30_000,
-        answer: (0, 0),
+        answer: (806_253, 0),
     },
     Work {
         name: "7×7 perfect, sampled",
@@ -49,7 +49,7 @@ const WORKS: [Work; 5] = [
         template: None,
         mode: Mode::Perfect,
         shards: 4_000_000,
-        answer: (0, 0),
+        answer: (544, 0),
     },
     Work {
         name: "5×5 spectrum",
@@ -58,7 +58,7 @@ const WORKS: [Work; 5] = [
         template: Some("20010/33220/3..../...../....."),
         mode: Mode::Spectrum,
         shards: 16,
-        answer: (0, 0),
+        answer: (1_553, 455_145_148),
     },
     Work {
         name: "7×7 spectrum",
@@ -66,8 +66,8 @@ const WORKS: [Work; 5] = [
         symbols: "0123",
         template: Some("1102020/0211020/2220232/3213333/0300320/0....../......."),
         mode: Mode::Spectrum,
-        shards: 24,
-        answer: (0, 0),
+        shards: 16,
+        answer: (132, 193_719_032),
     },
 ];
 

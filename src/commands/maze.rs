@@ -15,7 +15,7 @@ use crate::words::{counted, fields, grouped};
 
 /// A maze of this size has at most 462,241 states.
 const MAX_SIZE: usize = 31;
-/// The layout is quadratic in the states.
+/// More than this is a blur.
 const MAX_DRAWN_STATES: usize = 2000;
 
 #[derive(clap::Args)]

@@ -1,33 +1,73 @@
 //! The multiway graph of the maze, with one shortest solution marked.
+//!
+//! States go clockwise by their distance from the start. The solution is the inner ring, and the other states at each
+//! distance lie outside it. A move that loses ground curves back through the middle.
 
 use std::collections::HashSet;
+use std::f64::consts::TAU;
 
 use coinperm_core::Maze;
 use maud::html;
 
-use super::point::{Point, arrow, dot as spot};
-use super::{BLUE, FAINT, INK, Picture, RED, stress};
+use super::point::{Point, arrow, barbs, dot as spot};
+use super::{BLUE, FAINT, INK, Picture, RED};
 use crate::words::counted;
 
-const EDGE: f64 = 34.0;
-const MARGIN: f64 = 36.0;
+/// The room between neighbours around the ring, and outward from it.
+const STEP: f64 = 23.0;
+const LAYER: f64 = 19.0;
+const SMALLEST_RING: f64 = 110.0;
+const MARGIN: f64 = 24.0;
 const DOT_RADIUS: f64 = 3.2;
 
 fn winning_moves(maze: &Maze) -> HashSet<(usize, usize)> {
     maze.solution().windows(2).map(|step| (step[0], step[1])).collect()
 }
 
+/// Each state's distance from the start, and its place around the origin.
+fn lay_out(maze: &Maze) -> (Vec<usize>, Vec<Point>) {
+    let count = maze.states().len();
+    // States are numbered breadth first, so the earliest move to each comes from one step nearer.
+    let mut distances = vec![0; count];
+    for (from, to) in maze.moves() {
+        if to > 0 && distances[to] == 0 {
+            distances[to] = distances[from] + 1;
+        }
+    }
+    let steps = distances[count - 1] + 1;
+    let (ring, mut stacked) = ((STEP * steps as f64 / TAU).max(SMALLEST_RING), vec![0; steps]);
+    let place = |(state, &distance): (usize, &usize)| {
+        let is_winning = maze.solution().get(distance) == Some(&state);
+        stacked[distance] += u32::from(!is_winning);
+        let layer = if is_winning { 0 } else { stacked[distance] };
+        Point::polar(ring + LAYER * f64::from(layer), TAU * (distance as f64 / steps as f64 - 0.25))
+    };
+    let places = distances.iter().enumerate().map(place).collect();
+    (distances, places)
+}
+
 pub fn picture(maze: &Maze) -> Picture {
-    let places = stress::lay_out(maze.states().len(), maze.moves());
+    let (distances, places) = lay_out(maze);
     let corner = |pick: fn(f64, f64) -> f64| {
-        places.iter().fold(places[0], |corner, at| Point::new(pick(corner.x, at.x), pick(corner.y, at.y)))
+        places.iter().fold(Point::default(), |corner, at| Point::new(pick(corner.x, at.x), pick(corner.y, at.y)))
     };
     let (low, high, margin) = (corner(f64::min), corner(f64::max), Point::new(MARGIN, MARGIN));
-    let at = |state: usize| (places[state] - low) * EDGE + margin;
-    let winning = winning_moves(maze);
+    let (centre, winning) = (margin - low, winning_moves(maze));
+    let at = |state: usize| centre + places[state];
+    let draw = |(from, to): (usize, usize), head: f64| {
+        if distances[to] > distances[from] {
+            return arrow(at(from), at(to), DOT_RADIUS + 1.5, head);
+        }
+        let (chord, middle) = (places[to] - places[from], (places[from] + places[to]) * 0.5);
+        let bend = centre + middle - middle.unit() * (0.4 * chord.length()).min(middle.length()) + chord.across() * 0.1;
+        let tip = at(to) - (at(to) - bend).unit() * (DOT_RADIUS + 1.5);
+        format!("M{}Q{bend} {tip}{}", at(from), barbs(tip, tip - bend, head))
+    };
     let arrows = |wins: bool| -> String {
-        let moves = maze.moves().filter(|step| winning.contains(step) == wins);
-        moves.map(|(from, to)| arrow(at(from), at(to), DOT_RADIUS + 1.5, if wins { 6.5 } else { 5.0 })).collect()
+        maze.moves()
+            .filter(|step| winning.contains(step) == wins)
+            .map(|step| draw(step, if wins { 6.0 } else { 4.5 }))
+            .collect()
     };
     let figure = html! {
         g fill="none" stroke-linecap="round" stroke-linejoin="round" {
@@ -45,7 +85,7 @@ pub fn picture(maze: &Maze) -> Picture {
         None => "There is no solution.".to_owned(),
     };
     let title = format!("{}. Blue: the start. Hollow: dead ends. {solution}", counted(places.len(), "state"));
-    Picture::captioned((high - low) * EDGE + margin * 2.0, title, &figure)
+    Picture::captioned(high - low + margin * 2.0, title, &figure)
 }
 
 /// A node is labelled with the two coins' cells, as row,column from 1.

@@ -7,7 +7,6 @@ pub mod plot;
 pub mod point;
 pub mod raster;
 pub mod state_graph;
-mod stress;
 pub mod torus;
 
 use std::path::Path;

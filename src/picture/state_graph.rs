@@ -6,13 +6,15 @@ use coinperm_core::{Board, Game, Rule};
 use maud::html;
 
 use super::point::{Point, arrow, dot as spot};
-use super::{BLUE, FAINT, INK, Picture, RED};
+use super::{BLUE, INK, Picture, RED};
 use crate::words::counted;
 
 /// The distance between neighbours on a cycle, between the levels of a tree, and between its leaves.
-const STEP: f64 = 11.0;
-const LEVEL: f64 = 17.0;
-const LEAF_ROOM: f64 = 7.0;
+const STEP: f64 = 8.0;
+const LEVEL: f64 = 14.0;
+const LEAF_ROOM: f64 = 6.0;
+/// Room for the length, which is written inside.
+const SMALLEST_RING: f64 = 15.0;
 const GAP: f64 = 16.0;
 const DOT_RADIUS: f64 = 2.2;
 
@@ -70,7 +72,7 @@ impl Forest {
         } else {
             STEP * cycle.len() as f64
         };
-        let (radius, wedge) = ((around / TAU).max(STEP), TAU / leaves as f64);
+        let (radius, wedge) = ((around / TAU).max(SMALLEST_RING), TAU / leaves as f64);
         let mut placed = Vec::new();
         let mut fans = vec![(cycle, 0, 0)];
         while let Some((states, mut first_leaf, level)) = fans.pop() {
@@ -139,7 +141,7 @@ pub fn picture(board: &Board, rule: Rule) -> Picture {
     let colour = if rule == Rule::Sequential { BLUE } else { RED };
     let figure = html! {
         g fill="none" stroke-linecap="round" stroke-linejoin="round" {
-            @if !branches.is_empty() { path d=(branches) stroke=(FAINT) {} }
+            @if !branches.is_empty() { path d=(branches) stroke=(INK) stroke-opacity="0.7" {} }
             @for (centre, radius) in centres.iter().zip(&radii) {
                 circle transform={"translate(" (centre) ")"} r=(super::short(*radius)) stroke=(colour) stroke-width="1.4" {}
             }
@@ -147,7 +149,7 @@ pub fn picture(board: &Board, rule: Rule) -> Picture {
             path d=(places.iter().copied().map(spot).collect::<String>()) stroke=(INK) stroke-width=(2.0 * DOT_RADIUS) {}
         }
         @for ((cycle, centre), radius) in forest.cycles.iter().zip(&centres).zip(&radii) {
-            @let font = (0.3 * radius).clamp(9.0, 96.0);
+            @let font = (0.3 * radius).clamp(14.0, 96.0);
             text transform={"translate(" (*centre + Point::new(0.0, 0.36 * font)) ")"} font-size=(super::short(font))
                 text-anchor="middle" fill=(colour) { (cycle.len()) }
         }

@@ -9,7 +9,7 @@ use super::point::{Point, short};
 use super::{BLUE, FAINT, Picture, RED, trajectory};
 use crate::words::counted;
 
-const SIZE: Point = Point::new(1000.0, 760.0);
+const SIZE: Point = Point::new(1000.0, 810.0);
 const RING_RADIUS: f64 = 370.0;
 /// The side of the board's slice.
 const TUBE: f64 = 190.0;
