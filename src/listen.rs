@@ -27,6 +27,9 @@ pub struct ListenFlags {
     /// The name by which other machines reach this one [default: the host's name]
     #[arg(long, value_name = "HOST")]
     advertise: Option<String>,
+    /// Also write the `join` file here, for workers that should not see the state folder
+    #[arg(long, value_name = "FILE")]
+    join_file: Option<PathBuf>,
     /// Use TLS on loopback too; elsewhere it is the default, with a certificate made in the state folder
     #[arg(long)]
     tls: bool,
@@ -145,7 +148,8 @@ fn invite(
     let (url, path) = (flags.url(address, certificate), std::path::absolute(desk.folder().path().join("join"))?);
     let pin = certificate.map(|certificate| hex::encode(certificate.fingerprint));
     let pin_line = pin.as_ref().map(|pin| format!("{PIN}={pin}\n")).unwrap_or_default();
-    write_private(&path, &format!("{COORDINATOR}={url}\n{pin_line}{TOKEN}={}\n", tokens.worker().reveal()))?;
+    let text = format!("{COORDINATOR}={url}\n{pin_line}{TOKEN}={}\n", tokens.worker().reveal());
+    flags.join_file.iter().chain([&path]).try_for_each(|path| write_private(path, &text))?;
 
     info!("listening on {url}{}", pin.map(|pin| format!(", with --pin {pin}")).unwrap_or_default());
     let path = quoted(&path.to_string_lossy());

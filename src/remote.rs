@@ -93,18 +93,27 @@ impl RemoteFlags {
         self.coordinator.is_some() || self.join.is_some()
     }
 
-    /// Flags come before the join file, and that before the environment. On loopback, `folder` may hold the token.
+    /// Flags come first, then the join file or else the environment, and last what `folder` knows of its coordinator.
     pub fn connect(&self, folder: &Folder) -> Result<Remote> {
         let joined = self.join.as_deref().map(read_join_file).transpose()?;
         let setting = |name: &str| joined.as_ref().map_or_else(|| variable(name), |joined| joined.get(name).cloned());
-        let url = self.coordinator.clone().or_else(|| setting(COORDINATOR));
-        let url = url
-            .ok_or_else(|| bad_input(format!("name the coordinator with --coordinator HOST:PORT, or {COORDINATOR}")))?;
+        let mut own = read_join_file(&folder.path().join("join")).unwrap_or_default();
+        let url = self.coordinator.clone().or_else(|| setting(COORDINATOR)).or_else(|| own.get(COORDINATOR).cloned());
+        let advice =
+            format!("start `coinperm coordinator` here, or name one with --coordinator HOST:PORT or {COORDINATOR}");
+        let url = url.ok_or_else(|| bad_input(format!("no coordinator is known; {advice}")))?;
         let (scheme, host, port) = split(&url)
             .ok_or_else(|| bad_input(format!("{url:?} is no address; write it like host:{DEFAULT_PORT}")))?;
 
-        let trust = self.trust(scheme.as_deref(), &host, self.pin.clone().or_else(|| setting(PIN)))?;
-        let own_token = Some(folder.path().join("token")).filter(|path| is_loopback(&host) && path.exists());
+        // The folder's secrets go to no other coordinator than its own.
+        let is_own = own
+            .get(COORDINATOR)
+            .and_then(|url| split(url))
+            .is_some_and(|(_, own_host, own_port)| own_port == port && (own_host == host || is_loopback(&host)));
+        own.retain(|_, _| is_own);
+        let pin = self.pin.clone().or_else(|| setting(PIN)).or_else(|| own.remove(PIN));
+        let trust = self.trust(scheme.as_deref(), &host, pin)?;
+        let own_token = Some(folder.path().join("token")).filter(|path| is_own && path.exists());
         let token = match (&self.token_file, setting(TOKEN), &own_token) {
             (Some(path), ..) | (None, None, Some(path)) => read_secret(path)?,
             (None, Some(token), _) => token,
@@ -112,7 +121,8 @@ impl RemoteFlags {
                 let advice = format!(
                     "set {TOKEN}, or give --token-file with the `token` file of the coordinator's state folder"
                 );
-                return Err(bad_input(format!("no token for the coordinator at {host}:{port}; {advice}")));
+                let missing = || bad_input(format!("no token for the coordinator at {host}:{port}; {advice}"));
+                own.remove(TOKEN).ok_or_else(missing)?
             }
         };
         let token: Token = token.parse().map_err(bad_input)?;
@@ -142,7 +152,7 @@ impl RemoteFlags {
             }
         };
         if scheme == Some("http") {
-            Err(bad_input("a pin or certificate needs https://, not http://"))
+            Err(bad_input("this coordinator uses TLS, so its address begins with https://"))
         } else {
             Ok(trust)
         }

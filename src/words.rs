@@ -51,6 +51,7 @@ fn in_units(seconds: f64, prefix: &str) -> String {
     };
     let amount = seconds / length;
     match amount {
+        ..0.095 => format!("under 0.1 {prefix}{unit}"),
         ..9.95 => format!("{amount:.1} {prefix}{unit}"),
         ..100.0 => format!("{amount:.0} {prefix}{unit}"),
         _ => format!("{} {prefix}{unit}", rounded(amount)),

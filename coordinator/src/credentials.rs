@@ -31,7 +31,7 @@ pub struct Tokens {
 pub fn write_private(path: &Path, text: &str) -> Result<(), Error> {
     let write = || {
         // A temporary file has mode 0600 from the moment it exists.
-        let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+        let mut draft = tempfile::NamedTempFile::new_in(std::path::absolute(path)?.parent().unwrap_or(path))?;
         draft.write_all(text.as_bytes())?;
         draft.as_file().sync_all()?;
         draft.persist(path).map(drop).map_err(io::Error::from)

@@ -59,7 +59,9 @@ fn only_the_health_check_needs_no_token() {
 fn tls_needs_the_right_pin_or_authority() {
     let sandbox = Sandbox::new();
     let (coordinator, address) = sandbox.coordinator("--tls");
-    let (pin, status) = (coordinator.logged_after("--pin "), format!("status --coordinator {address}"));
+    let (pin, status) =
+        (coordinator.logged_after("--pin "), format!("status --state elsewhere --coordinator {address}"));
+    assert_eq!(sandbox.json("submit --size 3")["open"], true, "the folder knows its own coordinator and pin");
     sandbox.text(&format!("{status} --pin {pin}"));
     sandbox.text(&format!("{status} --ca-cert coinperm-state/tls-cert.pem"));
     sandbox.run(&format!("{status} --pin {}", "0".repeat(64))).expect(1, "does not match the pin");
