@@ -38,6 +38,11 @@ fn page(title: &str, root: &str, main: &Markup) -> Markup {
     }
 }
 
+/// Lets a long count or board wrap between its groups, and not inside one.
+fn wrapping(text: &str) -> Markup {
+    html! { @for group in text.split_inclusive([',', '/']) { (group) wbr; } }
+}
+
 fn badge_and_bar(report: &RunReport) -> Markup {
     html! {
         p.state {
@@ -65,8 +70,13 @@ fn workers(activity: &Activity) -> Markup {
                     @for worker in activity.workers.iter().take(WORKERS_LISTED) {
                         tr.lost[worker.is_lost] {
                             td { (worker.id) }
-                            td { (worker.kernel) " ×" (worker.threads) }
-                            td title=(worker.run) { (worker.boards_per_second.filter(|_| !worker.is_lost).map_or_else(|| "–".to_owned(), rounded)) }
+                            td { (worker.kernel) "\u{a0}×" (worker.threads) }
+                            td {
+                                @match worker.boards_per_second.filter(|_| !worker.is_lost) {
+                                    Some(rate) => { (rounded(rate)) @if activity.runs.len() > 1 { small.note { " on " (worker.run) } } }
+                                    None => "–",
+                                }
+                            }
                             td { (contact(worker)) @if worker.is_lost { " (lost)" } }
                         }
                     }
@@ -119,14 +129,13 @@ pub fn run(view: &RunView, activity: &Activity, rates: &[(f64, f64)]) -> Result<
         div.columns {
             section #summary {
                 (badge_and_bar(&report))
-                dl { @for (label, value) in facts(&report) { dt { (label) } dd { (value) } } }
+                dl { @for (label, value) in facts(&report) { dt { (label) } dd { (wrapping(&value)) } } }
             }
             section #rate {
                 @if rates.len() > 1 { (plot::rate(rates, PLOT).inline()) } @else { p.note { "No rate has been measured since the coordinator started." } }
             }
         }
         section #shards {
-            h2 { "Shards" }
             (shard_map::render(&part, &done, activity.run(name).map_or(&[], |live| &live.leases)))
         }
         @if let Some(histograms) = &report.histograms {
@@ -138,7 +147,7 @@ pub fn run(view: &RunView, activity: &Activity, rates: &[(f64, f64)]) -> Result<
         }
         section #boards {
             h2 { (counted(&report.kept, "perfect board")) " kept" }
-            div.boards { @for found in &boards { figure { (board::picture(found).inline()) figcaption { code { (found) } } } } }
+            div.boards { @for found in &boards { figure { (board::picture(found).inline()) figcaption { code { (wrapping(&found.to_string())) } } } } }
             p.downloads { "Download: " @if !boards.is_empty() { (lists("boards")) } (link("report.json", "the run's report")) }
         }
         (workers(activity))

@@ -57,6 +57,7 @@ pub fn render(part: &Span, done: &[Span], leases: &[LeaseActivity]) -> Markup {
     let ((shown, squares), length) = (squares(part, done, leases), &part.end - &part.start);
     let each = shown.to_f64().unwrap_or(0.0) / squares.len().max(1) as f64;
     html! {
+        h2 { "Shards" @if shown < length { ": the first " (percent(&shown.to_string(), &length.to_string())) ", zoomed in" } }
         svg.map viewBox={"0 0 " (10 * COLUMNS) " " (10 * squares.len().div_ceil(COLUMNS))} role="img" aria-label="Map of the shards" {
             @for (index, &state) in squares.iter().enumerate() {
                 rect.(STATES[state]) x=(10 * (index % COLUMNS)) y=(10 * (index / COLUMNS)) width="9" height="9" rx="1.5" {}
@@ -64,9 +65,7 @@ pub fn render(part: &Span, done: &[Span], leases: &[LeaseActivity]) -> Markup {
         }
         p.legend { @for state in ["done", "leased", "reissued", "auditing", "waiting"] { span { i.(state) {} (state) } } }
         p.note {
-            @if shown < length {
-                "Zoomed in on the first " (counted(&shown, "shard")) ", which are " (percent(&shown.to_string(), &length.to_string())) " of all. "
-            } @else { (counted(&length, "shard")) ". " }
+            (counted(&shown, "shard")) ". "
             "A square is " @if each == 1.0 { "one" } @else { "about " (rounded(each)) } " of them. Their order is random, so its start is a fair sample."
         }
     }

@@ -26,7 +26,7 @@ fn pages_downloads_and_metrics_agree_with_the_commands() {
 
     assert!(get("/").1.contains("10,944 boards, in 76 classes"));
     assert!(get("/runs/job").1.contains("Boards by longest cycle"));
-    assert!(get("/runs/vast").1.contains("316,912,650,057,057,350,374,175,801,344"));
+    assert!(get("/runs/vast").1.replace("<wbr>", "").contains("316,912,650,057,057,350,374,175,801,344"));
     assert_eq!(get("/runs/job/boards.wl").1, sandbox.text("export job --format wolfram"));
     assert_eq!(get("/runs/job/histograms.csv").1, sandbox.text("export job --histograms --format csv"));
     assert!(get("/metrics").1.contains("coinperm_run_perfect_boards{run=\"job\"} 10944.0\n"));

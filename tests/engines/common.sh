@@ -61,7 +61,7 @@ conda_packages() {
         command -v micromamba >/dev/null || skip "it installs $* with micromamba"
         micromamba create -y -q -p "$prefix" -c conda-forge "$@"
     fi
-    PATH=$prefix/bin:$PATH
+    export PATH=$prefix/bin:$PATH CONDA_PREFIX=$prefix
 }
 
 # python_packages PACKAGE... does the same from PyPI.
