@@ -64,9 +64,9 @@ impl Coordinator {
         Self::load(Ledger::open_owned(folder)?, audience, Some(lock))
     }
 
-    /// A coordinator whose ledger is in memory, for simulations.
-    pub fn in_memory() -> Result<Self, Error> {
-        Self::load(Ledger::in_memory()?, Audience::default(), None)
+    /// A coordinator whose ledger is in memory, for simulations. `seed` decides which ranges are audited.
+    pub fn in_memory(seed: u64) -> Result<Self, Error> {
+        Self::load(Ledger::in_memory(&seed.to_be_bytes())?, Audience::default(), None)
     }
 
     /// Forgets everything that is not committed, as a crash and a restart would.

@@ -97,7 +97,11 @@ impl Schedule {
     }
 
     fn race_straggler(&mut self, applicant: &Applicant, now: Duration) -> Option<(ShardRange, Purpose)> {
-        let may_audit = |lease: &Lease| self.audits.get(&lease.range.start).is_some_and(|audit| audit.suits(applicant));
+        // An auditor that hangs while it still asks for work must not hold the run up, so in the end the author may race it.
+        let may_audit = |lease: &Lease| {
+            let is_abandoned = now >= lease.issued + 2 * STRAGGLER_AGE;
+            self.audits.get(&lease.range.start).is_some_and(|audit| audit.suits(applicant) || is_abandoned)
+        };
         let lease = (self.leases.values_mut())
             .take_while(|lease| now >= lease.issued + STRAGGLER_AGE)
             .filter(|lease| !lease.is_raced && lease.process != applicant.process)
@@ -176,10 +180,12 @@ mod tests {
     }
 
     #[test]
-    fn an_audit_goes_to_another_worker() {
+    fn an_audit_goes_to_another_worker_unless_that_one_hangs() {
         let audit = Audit { count: 3, keep: 0, worker: "1".into(), kernel: "avx2".into(), is_leased: false };
         let mut schedule = Schedule::new(Span::default(), &Accounts::default(), [(BigUint::ZERO, audit)].into());
         assert_eq!(ask(&mut schedule, 1, 1, 0), None);
         assert_eq!(ask(&mut schedule, 1, 2, 0), Some(("0..3".into(), Purpose::Audit)));
+        assert_eq!(ask(&mut schedule, 2, 1, 19), None);
+        assert_eq!(ask(&mut schedule, 2, 1, 20), Some(("0..3".into(), Purpose::Audit)));
     }
 }

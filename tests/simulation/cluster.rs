@@ -99,7 +99,7 @@ impl Cluster {
     }
 
     pub fn run(mut self) -> Result<RunReport, String> {
-        let mut coordinator = Coordinator::in_memory().unwrap();
+        let mut coordinator = Coordinator::in_memory(self.random.u64(..)).unwrap();
         coordinator.submit(&self.submission, self.now).unwrap();
         coordinator.commit().unwrap();
         while self.now < DEADLINE {

@@ -21,15 +21,21 @@ fn seeds() -> Range<u64> {
 
 #[test]
 fn every_run_ends_with_the_exact_totals() {
-    let shut_out: usize = seeds()
-        .into_par_iter()
-        .map(|seed| match panic::catch_unwind(|| Cluster::new(seed).run()) {
-            Ok(Ok(report)) => report.shut_out.len(),
-            Ok(Err(fault)) => panic!("seed {seed}: {fault}"),
-            Err(_) => panic!("seed {seed} panicked"),
-        })
-        .sum();
-    assert!(shut_out > 0 || seeds().count() < 100, "no seed exercised a wrong worker");
+    let simulate = |seed| {
+        let outcome = panic::catch_unwind(|| Cluster::new(seed).run()).unwrap_or_else(|_| Err("a panic".to_owned()));
+        outcome.map(|report| report.shut_out.len()).map_err(|fault| format!("seed {seed}: {fault}"))
+    };
+    let outcomes: Vec<_> = seeds().into_par_iter().map(simulate).collect();
+    let faults: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).collect();
+    assert!(faults.is_empty(), "{faults:#?}");
+    let shut_out: usize = outcomes.iter().flatten().sum();
+    println!("{} runs were exact, and shut out {shut_out} wrong workers", outcomes.len());
+    assert!(shut_out > 0 || outcomes.len() < 100, "no seed exercised a wrong worker");
+}
+
+#[test]
+fn a_seed_repeats_exactly() {
+    (0..20).for_each(|seed| assert_eq!(Cluster::new(seed).run(), Cluster::new(seed).run()));
 }
 
 #[test]

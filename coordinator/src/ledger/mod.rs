@@ -125,8 +125,10 @@ impl Ledger {
         }
     }
 
-    pub(crate) fn in_memory() -> Result<Self, Error> {
-        Self(Connection::open_in_memory()?).create()
+    pub(crate) fn in_memory(secret: &[u8]) -> Result<Self, Error> {
+        let ledger = Self(Connection::open_in_memory()?).create()?;
+        ledger.0.execute("UPDATE folder SET secret = ?", [secret])?;
+        Ok(ledger)
     }
 
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
