@@ -6,6 +6,7 @@ use coinperm_proto::shard_number;
 use coinperm_worker::search_in_parallel;
 use num_bigint::BigUint;
 use serde_json::{Value, json};
+use tracing::info;
 
 use crate::compute::Threads;
 use crate::report_text::{heading, is_complete, perfect};
@@ -43,7 +44,10 @@ fn start_of_range(text: &str) -> Result<BigUint> {
 
 pub fn run(args: &Args, json: bool) -> Result<()> {
     let (folder, pool) = (args.state.folder(), args.threads.pool()?);
-    let recompute: Recompute = &|space, range, keep, kernel| search_in_parallel(&pool, space, range, keep, kernel);
+    let recompute: Recompute = &|space, range, keep, kernel| {
+        info!("recomputing shards {range} on the {kernel} kernel");
+        search_in_parallel(&pool, space, range, keep, kernel)
+    };
     let ledger = Ledger::open(&folder)?;
     let view = ledger.view(&args.name)?;
     let report = view.report(&folder.activity())?;

@@ -93,6 +93,24 @@ impl Links {
         }
     }
 
+    /// Whether deciding a cell would close a cycle at a single point. Most nodes die so, and this writes nothing.
+    #[inline]
+    pub fn closes_at_once(&self, rank: usize, moves: &[u16]) -> bool {
+        let first = rank * self.stride;
+        let exits = &self.next[first..][..moves.len()];
+        exits.len() > 1
+            && (first..)
+                .zip(moves)
+                .fold(false, |closes, (entry, &moved)| closes | (usize::from(exits[usize::from(moved)]) == entry))
+    }
+
+    /// Whether deciding the last cell leaves one cycle of the game. A half-step cycle of even length would be two.
+    #[inline]
+    pub fn is_one_cycle(&self, moves: &[u16]) -> bool {
+        let after = |&entry: &u16| Some(self.next[usize::from(moves[usize::from(entry)])]).filter(|&next| next != 0);
+        moves.len() % 2 == 1 && std::iter::successors(Some(0), after).count() == moves.len()
+    }
+
     /// Joins entries to exits until a cycle closes, and ignores lengths. Gives the number joined.
     #[inline]
     pub fn join(&mut self, rank: usize, moves: &[u16]) -> usize {

@@ -135,17 +135,18 @@ impl<'a> Searcher<'a> {
         let rank = undecided - 1;
         for (digit, &step) in self.recorder.steps(rank).iter().enumerate() {
             let trail = trail + step;
-            if !self.recorder.admits(rank, trail) {
+            if !self.recorder.admits(rank, trail) || self.links.closes_at_once(rank, &self.moves[digit]) {
                 continue;
             }
-            let (joined, points) = (self.links.join(rank, &self.moves[digit]), self.moves[digit].len());
-            if joined == points {
-                self.descend_to_perfect(rank, trail);
-            } else if rank == 0 && joined == points - 1 && self.recorder.weight(trail) > 0 {
-                // Only the very last point closed a cycle, so it holds every state. With an odd size, it is one cycle.
-                if points % 2 == 1 {
+            if rank == 0 {
+                if self.links.is_one_cycle(&self.moves[digit]) && self.recorder.weight(trail) > 0 {
                     self.recorder.perfect(trail);
                 }
+                continue;
+            }
+            let joined = self.links.join(rank, &self.moves[digit]);
+            if joined == self.moves[digit].len() {
+                self.descend_to_perfect(rank, trail);
             }
             self.links.unjoin(rank, &self.moves[digit][..joined]);
         }
