@@ -201,6 +201,23 @@ mod tests {
     }
 
     #[test]
+    fn plain_text_beyond_loopback_needs_its_flag() {
+        let flags = |plaintext| RemoteFlags {
+            coordinator: None,
+            token_file: None,
+            join: None,
+            pin: None,
+            ca_cert: None,
+            plaintext,
+        };
+        for scheme in [None, Some("http")] {
+            assert!(flags(false).trust(scheme, "lab.test", None).unwrap_err().to_string().contains("--plaintext"));
+            assert!(matches!(flags(true).trust(scheme, "lab.test", None), Ok(Trust::Plaintext)));
+        }
+        assert!(matches!(flags(false).trust(None, "lab.test", Some("ab".repeat(32))), Ok(Trust::Pin(_))));
+    }
+
+    #[test]
     fn only_true_loopback_counts() {
         assert!(["localhost", "127.0.0.2", "[::1]"].into_iter().all(is_loopback));
         assert!(!["localhost.example", "127.0.0.1.example", "0.0.0.0"].into_iter().any(is_loopback));

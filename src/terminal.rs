@@ -41,6 +41,7 @@ pub fn start_logging() {
 struct WholeSeconds;
 
 impl tracing_subscriber::fmt::time::FormatTime for WholeSeconds {
+    #[expect(clippy::disallowed_methods, reason = "a log line is read against the wall clock")]
     fn format_time(&self, writer: &mut tracing_subscriber::fmt::format::Writer) -> std::fmt::Result {
         write!(writer, "{}", humantime::format_rfc3339_seconds(std::time::SystemTime::now().max(std::time::UNIX_EPOCH)))
     }

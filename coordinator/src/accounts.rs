@@ -103,8 +103,9 @@ impl Accounts {
 
     /// How many of the `keep` earliest boards can still lie at or after `start`.
     pub fn room_at(&self, start: &BigUint, keep: u64) -> u64 {
-        let mut earlier = self.stretches.range(..start).map(|(_, stretch)| stretch.kept);
-        earlier.try_fold(keep, u64::checked_sub).unwrap_or(0)
+        // A stretch that reaches past `start` may yet be withdrawn, and its boards are not all earlier.
+        let earlier = self.stretches.values().take_while(|stretch| stretch.end <= *start);
+        earlier.map(|stretch| stretch.kept).try_fold(keep, u64::checked_sub).unwrap_or(0)
     }
 
     pub fn total(&self) -> Tally {
@@ -178,7 +179,7 @@ mod tests {
         }
         let (shards, tally) = accounts.sample(&[0_u8, 50, 90].map(BigUint::from));
         assert_eq!((shards, tally.hits), (15_u8.into(), 101));
-        assert_eq!([10_u8, 30, 55].map(|start| accounts.room_at(&start.into(), 50)), [49, 39, 0]);
+        assert_eq!([10_u8, 25, 30, 55].map(|start| accounts.room_at(&start.into(), 50)), [49, 49, 39, 0]);
     }
 
     #[test]

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 docker info >/dev/null 2>&1 || skip "no Docker engine is running"
 ((EUID == 0)) || skip "making the builder image needs root"
-debian_packages debootstrap jq
+debian_packages debootstrap curl jq
 conda_packages compose docker-compose
 
 project=coinperm-test-$$
@@ -37,6 +37,16 @@ expect "the image's user" "$(docker image inspect --format '{{.Config.User}}' "$
 compose up --detach --no-build --scale worker=3
 ask submit --size 5 --name census >/dev/null
 within 120 holds '.progress.workers == 3 and .perfect != "0"' ask status census
+
+compose cp coordinator:/state/token .
+compose cp coordinator:/state/tls-cert.pem .
+dashboard() {
+    curl --silent --noproxy '*' --cacert tls-cert.pem --output /dev/null --write-out '%{http_code}' "$@" \
+        "https://$(compose port coordinator 8080)/runs/census"
+}
+expect "the dashboard's answer without the token" "$(dashboard)" 401
+expect "its answer with it" "$(dashboard --config - <<<"user = anyone:$(<token)")" 200
+
 mapfile -t workers < <(compose ps --quiet worker)
 docker kill "${workers[0]}"
 docker network disconnect "${project}_default" "${workers[1]}"
