@@ -26,7 +26,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("[{bar:20}] {wide_msg}\n{prefix}").expect("the template is valid");
+        let style = ProgressStyle::with_template("[{bar:20}] {msg}\n{prefix}").expect("the template is valid");
         let bar = ProgressBar::new(STEPS as u64)
             .with_style(style.progress_chars("=> "))
             .with_finish(ProgressFinish::AndClear);

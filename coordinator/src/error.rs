@@ -65,8 +65,8 @@ pub enum Error {
     Damaged(String),
     /// The ledger cannot be read or written.
     #[error(
-        "cannot use the ledger ({0}); if the disk is full, free some space and run the same command again, \
-         and everything stored so far will be kept"
+        "cannot use the ledger ({0}); if the disk is full or the folder is read-only, mend that and run the same \
+         command again; everything stored so far is kept"
     )]
     Storage(String),
     /// A file of the folder cannot be used.

@@ -18,6 +18,7 @@ macro_rules! intrinsics {
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod blocks;
+mod lanes;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
 mod perfect;
