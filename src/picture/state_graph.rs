@@ -60,6 +60,7 @@ impl Forest {
             cycle.iter().for_each(|&state| leaves[state] = leaves[state].max(1));
             cycles.extend((!cycle.is_empty()).then_some(cycle));
         }
+        cycles.sort_by_key(|cycle| std::cmp::Reverse(cycle.len()));
         Self { next, cycles, children, leaves, height }
     }
 

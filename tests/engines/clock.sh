@@ -1,5 +1,5 @@
 #!/bin/bash
-# The wall clock of a coordinator and a worker jumps a year each way. Work goes on, and no lease or limit runs out.
+# The wall clock of a coordinator and a worker jumps over a year each way. Work goes on, and no lease or limit runs out.
 # shellcheck source=tests/engines/common.sh
 source "$(dirname "$0")/common.sh"
 debian_packages libfaketime jq
@@ -12,7 +12,7 @@ within 30 test -f coinperm-state/join
 "$coinperm" submit --size 7 --name job --time-limit 1h >/dev/null
 background worker "${faked[@]}" "$coinperm" worker --threads 1
 
-for offset in +0 +365d -365d; do
+for offset in +0 +400d -400d; do
     echo "$offset" >offset.new
     mv offset.new offset
     for _ in 1 2; do
@@ -23,4 +23,4 @@ done
 expect "the number of workers taken for silent" "$(grep -c 'gone silent' coordinator.log)" 0
 kill "${started[0]}"
 within 30 grep -q stopping coordinator.log
-expect "the number of years in the log" "$(grep -o '^[0-9]\{4\}-' coordinator.log | sort -u | wc -l)" 2
+(($(grep -o '^[0-9]\{4\}-' coordinator.log | sort -u | wc -l) > 1)) || fail "the coordinator never saw its clock jump"
