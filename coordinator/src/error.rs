@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use coinperm_core::Imbalance;
 use coinperm_proto::Malformed;
 use rusqlite::ErrorCode;
 use tonic::Status;
@@ -63,6 +64,9 @@ pub enum Error {
          `coinperm merge --salvage FOLDER --state NEW-FOLDER`"
     )]
     Damaged(String),
+    /// Every result passed its own checks, but together they cannot be right.
+    #[error("{0} has no count to give: {1}, so some worker computed wrongly; run it again with --audit 1 to mend it")]
+    Unbalanced(String, Imbalance),
     /// The ledger cannot be read or written.
     #[error(
         "cannot use the ledger ({0}); if the disk is full or the folder is read-only, mend that and run the same \
@@ -124,7 +128,7 @@ impl From<Error> for Status {
             Error::Conflict(_) => Self::already_exists(message),
             Error::Version { .. } => Self::failed_precondition(message),
             Error::ShutOut { .. } => Self::permission_denied(message),
-            Error::Damaged(_) => Self::data_loss(message),
+            Error::Damaged(_) | Error::Unbalanced(..) => Self::data_loss(message),
             _ => Self::unavailable(message),
         }
     }

@@ -71,6 +71,9 @@ impl RunView<'_> {
         let (run, tally) = (&self.run, self.run.accounts.total());
         let (space, record, all_shards) = (&run.space, &run.record, run.all_shards());
         let is_complete = run.has_finished(&all_shards);
+        if is_complete {
+            tally.check_whole(space).map_err(|imbalance| Error::Unbalanced(run.name.clone(), imbalance))?;
+        }
         let gaps = if is_complete { Vec::new() } else { run.accounts.gaps(&all_shards) };
         let shards_done = if is_complete { space.shard_count() } else { run.accounts.shards() };
         let progress = activity.run(&run.name).and_then(|live| live.progress);

@@ -39,6 +39,9 @@ impl Findings {
     pub fn check(&self, space: &Space, range: &ShardRange, keep: u64, recheck: usize) -> Result<(), Imbalance> {
         require(range.end() <= *space.shard_count(), "the range lies in the space")?;
         self.tally.check(space, range.count.into())?;
+        if *space.shard_count() == range.count.into() {
+            self.tally.check_whole(space)?;
+        }
         let kept = &self.kept;
         require(kept.len() as u128 == self.tally.hits.min(keep.into()), "the boards wanted are all listed")?;
         require(kept.is_sorted_by(|earlier, later| earlier < later), "the boards are distinct and in order")?;

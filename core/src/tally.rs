@@ -103,11 +103,16 @@ impl Tally {
         }
 
         let (weight, symmetries) = (self.weight(), u128::from(space.symmetries()));
-        let is_whole = space.shard_count() == &shards.into();
-        let fits = if symmetries == 1 || is_whole { weight == boards } else { weight <= boards * symmetries };
+        let fits = if symmetries == 1 { weight == boards } else { weight <= boards * symmetries };
         require(fits, "the weights add up to the boards searched")?;
         self.check_histograms(space)?;
         if space.definition().spectra { self.check_spectra() } else { Ok(()) }
+    }
+
+    /// Checks what must hold only of a whole space: under symmetry, no smaller set of shards has a known weight.
+    pub fn check_whole(&self, space: &Space) -> Result<(), Imbalance> {
+        let is_exact = space.definition().mode == Mode::Perfect || space.board_count() == self.weight().into();
+        require(is_exact, "the weights add up to the whole space")
     }
 
     fn histograms(&self) -> [&Histogram; 3] {

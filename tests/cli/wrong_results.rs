@@ -61,7 +61,8 @@ fn only_leased_ranges_count_and_each_only_once() {
 #[test]
 fn a_result_that_breaks_a_law_shuts_its_worker_out() {
     let (sandbox, _coordinator, address) = submitted("--mode spectrum");
-    let forgeries: [(&str, fn(&mut Findings)); 7] = [
+    type Forgery = fn(&mut Findings);
+    let forgeries: [(&str, Forgery); 7] = [
         ("weights", |findings| *findings.tally.cycle_count.entry(3).or_default() += 1),
         ("add up to n⁴", |findings| {
             let cycles = findings.tally.cycle_length.remove(&2).unwrap();
@@ -121,6 +122,21 @@ fn a_referee_finds_an_undercount_that_no_audit_looked_for() {
 
     let mended = sandbox.json(&format!("search {RUN} --audit 1"));
     assert_eq!((&mended["perfect"], &mended["shut_out"][0]), (&"10944".into(), &"liar".into()));
+}
+
+#[test]
+fn a_spectrum_that_falls_short_of_its_space_gives_no_count_until_it_is_mended() {
+    let (sandbox, run) = (Sandbox::new(), "--size 3 --mode spectrum --name job");
+    let (coordinator, address) = sandbox.coordinator("");
+    sandbox.text(&format!("submit {run} --audit 0"));
+    let liar = FakeWorker::new(&address, TOKEN, "liar");
+    while let Some(lease) = liar.call(Vec::new(), 1).unwrap().leases.pop() {
+        liar.call(vec![result_of(&lease, lease.shards().unwrap().count / 2)], 0).unwrap();
+    }
+    drop(coordinator);
+    assert_eq!(sandbox.run(&format!("search {run} --audit 0")).expect(1, "add up to the whole space").output, "");
+    let mended = sandbox.json(&format!("search {run} --audit 1"));
+    assert_eq!(outcome(&mended), outcome(&sandbox.json(&format!("search {run} --state clean"))));
 }
 
 #[test]
