@@ -74,7 +74,7 @@ pub enum DefinitionError {
     #[error("size {0} cannot be searched; give a size from 1 to {MAX_SEARCH_SIZE}")]
     Size(usize),
     /// The template has another size.
-    #[error("the size is {size}, but the template is {template}×{template}; leave the size out")]
+    #[error("the size is {size}, but the template is {template}×{template}")]
     TemplateSize {
         /// The size asked for.
         size: usize,
@@ -82,7 +82,7 @@ pub enum DefinitionError {
         template: usize,
     },
     /// Spectra are asked for in perfect mode.
-    #[error("the table of spectra needs spectrum mode; add --mode spectrum")]
+    #[error("the table of spectra needs spectrum mode")]
     SpectraInPerfectMode,
 }
 
@@ -123,6 +123,34 @@ impl Definition {
         Self { size, symbols, template: None, rule, mode, spectra: false, symmetry: true, seed: 0 }
     }
 
+    /// Starts a definition of this size. Its defaults are those of [`new`](Self::new), on the symbols `0123`.
+    pub fn builder(size: usize) -> DefinitionBuilder {
+        DefinitionBuilder(Self::new(size, Symbols::STRAIGHT))
+    }
+
+    /// The names of the fields in which `other` differs.
+    pub fn differences(&self, other: &Self) -> Vec<&'static str> {
+        // Every field is named, so that a new one cannot be forgotten here.
+        let Self { size, symbols, template, rule, mode, spectra, symmetry, seed } = self;
+        let fields = [
+            ("size", *size != other.size),
+            ("symbols", *symbols != other.symbols),
+            ("template", *template != other.template),
+            ("mode", *mode != other.mode),
+            ("rule", *rule != other.rule),
+            ("spectra", *spectra != other.spectra),
+            ("symmetry", *symmetry != other.symmetry),
+            ("seed", *seed != other.seed),
+        ];
+        let mut names = Vec::new();
+        for (name, differs) in fields {
+            if differs {
+                names.push(name);
+            }
+        }
+        names
+    }
+
     pub(crate) fn check(&self) -> Result<(), DefinitionError> {
         let size = self.size;
         match self.template.as_ref().map(Template::size) {
@@ -154,5 +182,60 @@ impl Definition {
             (Symbol::ALL.into_iter().filter(|&symbol| self.can_hold(symbol)).count() <= 2)
                 .then_some(Theorem::TwoSymbols)
         }
+    }
+}
+
+/// Makes a [`Definition`], one choice at a time. [`Definition::builder`] starts one.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct DefinitionBuilder(Definition);
+
+impl DefinitionBuilder {
+    /// The arrows that a free cell may hold. The default is `0123`.
+    pub fn symbols(mut self, symbols: Symbols) -> Self {
+        self.0.symbols = symbols;
+        self
+    }
+
+    /// The fixed cells. By default every cell is free.
+    pub fn template(mut self, template: impl Into<Option<Template>>) -> Self {
+        self.0.template = template.into();
+        self
+    }
+
+    /// How the coins move. The default is the sequential rule.
+    pub fn rule(mut self, rule: Rule) -> Self {
+        self.0.rule = rule;
+        self
+    }
+
+    /// What is counted. The default is the perfect boards alone.
+    pub fn mode(mut self, mode: Mode) -> Self {
+        self.0.mode = mode;
+        self
+    }
+
+    /// Whether spectrum mode also tabulates the distinct spectra. By default it does not.
+    pub fn spectra(mut self, spectra: bool) -> Self {
+        self.0.spectra = spectra;
+        self
+    }
+
+    /// Whether to visit one board of each class, where that applies. By default a search does.
+    pub fn symmetry(mut self, symmetry: bool) -> Self {
+        self.0.symmetry = symmetry;
+        self
+    }
+
+    /// Picks the order of the shards. The default is 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.0.seed = seed;
+        self
+    }
+
+    /// The definition, if it can be searched.
+    pub fn build(self) -> Result<Definition, DefinitionError> {
+        self.0.check()?;
+        Ok(self.0)
     }
 }

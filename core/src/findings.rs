@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use crate::tally::require;
-use crate::{Board, Imbalance, ShardRange, Space, Tally, naive};
+use crate::{Board, Imbalance, ShardInterval, ShardRange, Space, Tally, naive};
 
 /// A board, named by its place in a range. Places sort in the order in which boards are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,6 +25,11 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// The findings with these totals and kept boards.
+    pub fn new(tally: Tally, kept: Vec<Place>) -> Self {
+        Self { tally, kept }
+    }
+
     /// Adds the findings of other shards of the same range, and keeps the earliest `keep` boards.
     pub fn add(&mut self, other: Self, keep: u64) {
         self.tally.add(&other.tally);
@@ -62,6 +67,18 @@ impl Findings {
 }
 
 impl Space {
+    /// Checks everything that must hold of `findings`, if `shards` were searched for `keep` boards.
+    pub fn check_findings(
+        &self,
+        findings: &Findings,
+        shards: &ShardInterval,
+        keep: u64,
+        recheck: usize,
+    ) -> Result<(), Imbalance> {
+        let count = shards.len_u64().ok_or(Imbalance("one search can take the range"))?;
+        findings.check(self, &ShardRange { start: shards.start().clone(), count }, keep, recheck)
+    }
+
     /// The boards at these places of the range that begins at `start`.
     pub fn boards(&self, start: &BigUint, places: impl IntoIterator<Item = Place>) -> impl Iterator<Item = Board> {
         self.spell(start, places.into_iter()).map(|digits| self.board_of(&digits))

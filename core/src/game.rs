@@ -177,4 +177,9 @@ impl Board {
     pub fn spectrum(&self, rule: Rule) -> Spectrum {
         Game::new(self, rule).spectrum()
     }
+
+    /// Whether one cycle passes through all n⁴ states, under the sequential rule.
+    pub fn is_perfect(&self) -> bool {
+        self.spectrum(Rule::Sequential).is_perfect(self.size())
+    }
 }

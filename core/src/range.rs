@@ -4,6 +4,8 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
+use crate::ShardInterval;
+
 /// Consecutive shards: the unit of work that is leased, tallied and stored.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ShardRange {
@@ -27,5 +29,11 @@ impl ShardRange {
 impl fmt::Display for ShardRange {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}..{}", self.start, self.end())
+    }
+}
+
+impl From<&ShardRange> for ShardInterval {
+    fn from(range: &ShardRange) -> Self {
+        Self::with_count(range.start.clone(), range.count)
     }
 }

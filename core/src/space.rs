@@ -7,7 +7,10 @@ use num_bigint::BigUint;
 
 use crate::lines::{Lines, Trail};
 use crate::order::{Limbs, MAX_LIMB_DIGITS, Order, digits_within};
-use crate::{Board, Definition, DefinitionError, Mode, Rule, Symbol, Symmetry, Theorem};
+use crate::{
+    Board, Definition, DefinitionError, Kernel, Mode, Numbering, RangeError, Rule, ShardInterval, Symbol, Symmetry,
+    Tally, Theorem,
+};
 
 /// The version of what a shard number means: the depth, the order, and which image stands for a class.
 pub const SHARD_NUMBERING: u32 = 1;
@@ -20,6 +23,7 @@ const MAX_SUFFIX_CELLS: usize = 13;
 #[derive(Debug)]
 pub struct Space {
     definition: Definition,
+    numbering: Numbering,
     depth: usize,
     shard_count: BigUint,
     pub(crate) symbols: Vec<Symbol>,
@@ -30,6 +34,19 @@ pub struct Space {
     pub(crate) lines: Option<Lines>,
     /// For each free cell, what each digit adds to a trail.
     pub(crate) steps: Vec<[Trail; 8]>,
+}
+
+/// Why the perfect boards of a space cannot be counted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CountError {
+    /// No search could finish the space.
+    #[error("no search can finish a space of {boards} boards; search some of its shards, and estimate the rest")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The number of boards in the space.
+        boards: BigUint,
+    },
 }
 
 /// The most boards in one shard.
@@ -53,8 +70,13 @@ fn shard_limit(definition: &Definition, can_finish: bool) -> u64 {
 }
 
 impl Space {
-    /// Checks `definition`, and lays out its shards.
+    /// Checks `definition`, and lays out its shards by numbering 1.
     pub fn new(definition: Definition) -> Result<Self, DefinitionError> {
+        Self::with_numbering(definition, Numbering::V1)
+    }
+
+    /// Checks `definition`, and lays out its shards by `numbering`.
+    pub fn with_numbering(definition: Definition, numbering: Numbering) -> Result<Self, DefinitionError> {
         definition.check()?;
         let symbols: Vec<Symbol> = definition.symbols.iter().collect();
         let base = symbols.len();
@@ -79,12 +101,56 @@ impl Space {
         let steps = (0..free.len()).map(|index| std::array::from_fn(|digit| step(index, digit))).collect();
         let order = Order::new(base, depth, definition.seed);
         let (shard_count, limb_digits) = (BigUint::from(base).pow(depth as u32), order.digit_table());
-        Ok(Self { definition, depth, shard_count, symbols, fixed, free, order, limb_digits, lines, steps })
+        Ok(Self { definition, numbering, depth, shard_count, symbols, fixed, free, order, limb_digits, lines, steps })
     }
 
     /// What this space was made from.
     pub fn definition(&self) -> &Definition {
         &self.definition
+    }
+
+    /// What its shard numbers mean.
+    pub fn numbering(&self) -> Numbering {
+        self.numbering
+    }
+
+    /// All its shards.
+    pub fn shards(&self) -> ShardInterval {
+        ShardInterval::new(BigUint::ZERO, self.shard_count.clone())
+    }
+
+    /// Checks that one search can take `shards`.
+    pub fn check_range(&self, shards: &ShardInterval) -> Result<(), RangeError> {
+        if *shards.end() > self.shard_count {
+            return Err(RangeError::PastTheEnd { shards: shards.clone(), shard_count: self.shard_count.clone() });
+        }
+        if shards.len() > BigUint::from(ShardInterval::MAX_SEARCH_LEN) {
+            return Err(RangeError::TooLong { shards: shards.clone() });
+        }
+        Ok(())
+    }
+
+    /// The perfect boards that a tally stands for: its hits, with the symmetry weight applied.
+    pub fn perfect_boards(&self, tally: &Tally) -> BigUint {
+        BigUint::from(tally.hits) * self.symmetries()
+    }
+
+    /// Whether its tallies have histograms.
+    pub fn has_histograms(&self) -> bool {
+        self.definition.mode == Mode::Spectrum
+    }
+
+    /// Counts all its perfect boards, on this thread.
+    pub fn count_perfect(&self) -> Result<BigUint, CountError> {
+        if self.definition.theorem().is_some() {
+            return Ok(BigUint::ZERO);
+        }
+        let refusal = || CountError::TooLarge { boards: self.board_count() };
+        if self.board_count() > BigUint::from(1_u128 << 64) {
+            return Err(refusal());
+        }
+        let findings = self.search_shards(&self.shards(), 0, Kernel::best()).map_err(|_| refusal())?;
+        Ok(self.perfect_boards(&findings.tally))
     }
 
     /// The number of free cells that a shard fixes.

@@ -17,7 +17,7 @@ use self::sieve::Sieve;
 use crate::kernel::Finisher;
 use crate::lines::Trail;
 use crate::order::Limbs;
-use crate::{Findings, Kernel, Mode, Rule, ShardRange, Space, Spectrum};
+use crate::{Findings, Kernel, Mode, RangeError, Rule, ShardInterval, ShardRange, Space, Spectrum};
 
 /// Searches shards of one range, on one thread. Several can share a range, and [add](Findings::add) their findings.
 pub struct Searcher<'a> {
@@ -38,6 +38,13 @@ pub struct Searcher<'a> {
 }
 
 impl Space {
+    /// Searches `shards` on this thread, and keeps their earliest `keep` perfect boards.
+    pub fn search_shards(&self, shards: &ShardInterval, keep: u64, kernel: Kernel) -> Result<Findings, RangeError> {
+        let mut searcher = Searcher::for_shards(self, shards, keep, kernel)?;
+        searcher.search(0..shards.len_u64().expect("the length is checked"));
+        Ok(searcher.finish())
+    }
+
     /// Searches `range` on this thread, and keeps its earliest `keep` perfect boards.
     pub fn search(&self, range: &ShardRange, keep: u64, kernel: Kernel) -> Findings {
         let mut searcher = Searcher::new(self, &range.start, keep, kernel);
@@ -47,6 +54,12 @@ impl Space {
 }
 
 impl<'a> Searcher<'a> {
+    /// Prepares for `shards`, of which the earliest `keep` perfect boards are wanted.
+    pub fn for_shards(space: &'a Space, shards: &ShardInterval, keep: u64, kernel: Kernel) -> Result<Self, RangeError> {
+        space.check_range(shards)?;
+        Ok(Self::new(space, shards.start(), keep, kernel))
+    }
+
     /// Prepares for the range that begins at `start`, of which the earliest `keep` perfect boards are wanted.
     pub fn new(space: &'a Space, start: &BigUint, keep: u64, kernel: Kernel) -> Self {
         let definition = space.definition();
