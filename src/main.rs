@@ -1,23 +1,10 @@
 //! The `coinperm` command line.
 
-mod board_writer;
+mod cluster;
 mod commands;
-mod compute;
 mod dashboard;
-mod failure;
-mod histogram_writer;
-mod input;
-mod listen;
-mod output_file;
-mod picture;
-mod progress;
-mod remote;
-mod report_text;
-mod run_flags;
-mod signals;
-mod source;
-mod terminal;
-mod words;
+mod flags;
+mod output;
 
 use std::process::ExitCode;
 
@@ -25,7 +12,12 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use coinperm_proto::v1::Steering;
 
-use crate::commands::*;
+use crate::commands::{
+    bench, check, construct, coordinator, draw, export, maze, merge, reproduce, search, status, steer, submit, verify,
+    worker,
+};
+use crate::output::failure::{self, bad_input};
+use crate::output::{logging, terminal};
 
 /// Count and find the perfect boards of the Coin Permutation Game
 #[derive(Parser)]
@@ -79,9 +71,25 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Cli { json, command } = Cli::parse();
-    terminal::start_logging();
-    run(command, json).map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
+    match parse_and_run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => failure::report(&error),
+    }
+}
+
+fn parse_and_run() -> Result<()> {
+    let logging_outcome = logging::start();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(mistake) if mistake.use_stderr() && logging::is_json() => {
+            let message = mistake.to_string();
+            return Err(bad_input(message.trim_start_matches("error: ").trim_end()));
+        }
+        Err(mistake_or_help) => mistake_or_help.exit(),
+    };
+    // Checked after the arguments, so that --help works in any environment.
+    logging_outcome.map_err(bad_input)?;
+    run(cli.command, cli.json)
 }
 
 fn run(command: Command, json: bool) -> Result<()> {

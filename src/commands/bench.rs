@@ -2,12 +2,12 @@
 
 use anyhow::{Result, ensure};
 use coinperm_core::{Definition, Findings, Kernel, Mode, Place, Rule, ShardRange, Space, naive};
+use coinperm_formats::words::{grouped, rounded, table};
 use cpu_time::ThreadTime;
 use num_bigint::BigUint;
 use serde::Serialize;
 
-use crate::terminal::print_either;
-use crate::words::{grouped, rounded, table};
+use crate::output::terminal::print_either;
 
 /// The plain walk is timed on about this many states, since it could never finish the same work.
 const WALKED_STATES: u64 = 50_000_000;

@@ -7,8 +7,9 @@ use anyhow::Result;
 use coinperm_core::{Board, Class, Rule, Spectrum};
 use rayon::prelude::*;
 
-use crate::failure::bad_input;
-use crate::input;
+use crate::flags::boards::{read_argument, read_file};
+use crate::output::failure::bad_input;
+use crate::output::logging;
 
 /// A walk marks n⁴ bits, which is 65 MB at this size.
 const MAX_SIZE: usize = 151;
@@ -39,7 +40,7 @@ pub fn run(args: Args, json: bool) -> Result<()> {
     checker.flush()?;
     if outcome.is_ok() && checker.written == 0 {
         // An empty export is a valid list, so this is a remark and no failure.
-        let _ = writeln!(io::stderr(), "there are no boards to check");
+        logging::final_remark("there are no boards to check");
     }
     outcome
 }
@@ -47,7 +48,7 @@ pub fn run(args: Args, json: bool) -> Result<()> {
 fn read_boards(args: &Args, checker: &mut Checker<impl Write>) -> Result<()> {
     for argument in &args.boards {
         let mut found = false;
-        input::read_argument(argument, MAX_SIZE, |board| {
+        read_argument(argument, MAX_SIZE, |board| {
             found = true;
             checker.push(board)
         })?;
@@ -55,7 +56,7 @@ fn read_boards(args: &Args, checker: &mut Checker<impl Write>) -> Result<()> {
             return Err(bad_input(format!("{argument:?} holds no board; write one like 013/320/003, or use --file")));
         }
     }
-    args.file.iter().try_for_each(|path| input::read_file(path, MAX_SIZE, |board| checker.push(board)))
+    args.file.iter().try_for_each(|path| read_file(path, MAX_SIZE, |board| checker.push(board)))
 }
 
 /// Checks boards a batch at a time, on all cores, and writes the answers in order.

@@ -2,12 +2,12 @@
 
 use anyhow::{Result, anyhow, ensure};
 use coinperm_core::{Board, Game, Rule};
+use coinperm_formats::words::counted;
 use serde_json::json;
 use tracing::info;
 
-use crate::failure::bad_input;
-use crate::terminal::print_either;
-use crate::words::counted;
+use crate::output::failure::bad_input;
+use crate::output::terminal::print_either;
 
 const MAX_SIZE: usize = 1001;
 /// A walk takes n⁴ steps, which is about a second here.

@@ -4,10 +4,10 @@ use anyhow::Result;
 use coinperm_coordinator::{Audience, Desk};
 use tracing::info;
 
-use crate::listen::ListenFlags;
-use crate::remote::DEFAULT_PORT;
-use crate::signals;
-use crate::source::StateFlag;
+use crate::cluster::signals;
+use crate::dashboard;
+use crate::flags::listen::ListenFlags;
+use crate::flags::source::StateFlag;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,10 +19,10 @@ pub struct Args {
 
 pub async fn run(mut args: Args) -> Result<()> {
     let signal = signals::catch()?;
-    args.listen.listen.get_or_insert(([127, 0, 0, 1], DEFAULT_PORT).into());
+    args.listen.listen_by_default();
     let ports = args.listen.bind()?;
     let (desk, mut thread) = Desk::open(&args.state.folder(), Audience::default())?;
-    let serving = ports.serve(&desk);
+    let serving = ports.serve(&desk, dashboard::serve);
     if serving.is_ok() {
         tokio::select! {
             _ = signal => info!("stopping; every result that was acknowledged is stored"),

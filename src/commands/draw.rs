@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueEnum;
 use coinperm_core::Rule;
+use coinperm_formats::picture::{ImageFormat, board, play, state_graph, torus};
 use serde_json::json;
 
-use crate::failure::bad_input;
-use crate::input::OneBoard;
-use crate::output_file::{OutputFile, extension};
-use crate::picture::{board, play, save_still, state_graph, torus};
-use crate::terminal::print_either;
+use crate::flags::boards::OneBoard;
+use crate::output::failure::bad_input;
+use crate::output::file::{OutputFile, extension};
+use crate::output::terminal::print_either;
 
 const MAX_BOARD_SIZE: usize = 151;
 /// The other views show up to n⁴ states.
@@ -60,13 +60,14 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
         return Err(bad_input(format!("for this view, the name of --output must end in .{}", formats.join(" or ."))));
     }
     let board = args.board.read(if view == View::Board { MAX_BOARD_SIZE } else { MAX_GAME_SIZE })?;
+    let format = if extension == "png" { ImageFormat::Png } else { ImageFormat::Svg };
     match view {
-        View::Board => save_still(&board::picture(&board), path)?,
+        View::Board => OutputFile::save(path, &board::picture(&board).encode(format)?)?,
         View::Graph if ["dot", "gv"].contains(&extension.as_str()) => {
             OutputFile::save(path, state_graph::dot(&board, rule).as_bytes())?
         }
-        View::Graph => save_still(&state_graph::picture(&board, rule), path)?,
-        View::Torus => save_still(&torus::picture(&board, rule), path)?,
+        View::Graph => OutputFile::save(path, &state_graph::picture(&board, rule).encode(format)?)?,
+        View::Torus => OutputFile::save(path, &torus::picture(&board, rule).encode(format)?)?,
         View::Play => OutputFile::save(path, &play::gif(&board, rule)?)?,
     }
     print_either(json, &json!({"board": board.to_string(), "output": path.to_string_lossy()}), String::new)

@@ -1,28 +1,27 @@
 //! `export`: a run's kept boards, or its histograms.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::ValueEnum;
-use coinperm_proto::v1::RunReport;
+use coinperm_formats::histograms::Histograms;
+use coinperm_formats::picture::plot;
+use coinperm_formats::write::{BoardWriter, Format, ListFormat, write_histograms};
 use tracing::warn;
 
-use crate::board_writer::{self, BoardWriter};
-use crate::failure::bad_input;
-use crate::histogram_writer;
-use crate::output_file::{OutputFile, extension};
-use crate::picture::{self, plot};
-use crate::report_text::is_complete;
-use crate::source::{Source, SourceFlags};
-use crate::words::percent;
+use crate::cluster::source::Source;
+use crate::flags::format;
+use crate::flags::source::SourceFlags;
+use crate::output::failure::bad_input;
+use crate::output::file::{OutputFile, extension};
+use crate::output::report_text::{covered_percent, histograms, is_complete};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The run
     name: String,
     /// The form of the output [default: from the extension of --output, or text]
-    #[arg(long)]
+    #[arg(long, value_parser = format::parser())]
     format: Option<Format>,
     /// Write the histograms, and not the boards
     #[arg(long)]
@@ -34,88 +33,68 @@ pub struct Args {
     source: SourceFlags,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    /// One board a line, like 013/320/003
-    Text,
-    /// One JSON object a line
-    Jsonl,
-    /// A table with a heading
-    Csv,
-    /// A Wolfram Language expression
-    Wolfram,
-    /// A plot of the histograms
-    Svg,
-    /// A plot of the histograms
-    Png,
-}
-
-impl Format {
-    fn of_file(path: &Path) -> Option<Self> {
-        match extension(path).as_str() {
-            "wl" | "m" => Some(Self::Wolfram),
-            "json" => Some(Self::Jsonl),
-            other => Self::from_str(other, true).ok(),
-        }
-    }
-
-    fn as_list(self) -> Option<board_writer::Format> {
-        match self {
-            Self::Text => Some(board_writer::Format::Text),
-            Self::Jsonl => Some(board_writer::Format::Jsonl),
-            Self::Csv => Some(board_writer::Format::Csv),
-            Self::Wolfram => Some(board_writer::Format::Wolfram),
-            Self::Svg | Self::Png => None,
-        }
-    }
+/// What is written.
+enum Content {
+    Boards(ListFormat),
+    Histograms(Box<Histograms>, Format),
 }
 
 pub async fn run(args: Args, json: bool) -> Result<()> {
-    let usual = if json { Format::Jsonl } else { Format::Text };
-    let format = args.format.or_else(|| Format::of_file(args.output.as_ref()?)).unwrap_or(usual);
-    if json && format != Format::Jsonl && args.output.is_none() {
+    let format = choose_format(&args, json);
+    if json && format != Format::List(ListFormat::Jsonl) && args.output.is_none() {
         return Err(bad_input("--json means --format jsonl; give only one of them"));
     }
-    if !args.histograms && format.as_list().is_none() {
+    if !args.histograms && matches!(format, Format::Plot(_)) {
         return Err(bad_input("only --histograms can be plotted; `draw` makes a picture of a board"));
     }
     let source = args.source.open()?;
     let report = source.report(&args.name).await?;
-    if args.histograms && report.histograms.is_none() {
-        return Err(bad_input(format!("{} has no histograms; search with --mode spectrum", report.name)));
-    }
+    let content = match format {
+        Format::List(list_format) if !args.histograms => Content::Boards(list_format),
+        _ => {
+            let Some(histograms) = histograms(&report) else {
+                return Err(bad_input(format!("{} has no histograms; search with --mode spectrum", report.name)));
+            };
+            Content::Histograms(Box::new(histograms), format)
+        }
+    };
     if !is_complete(&report) {
-        warn!(
-            "{} is not complete: this is from the {} covered so far",
-            report.name,
-            percent(&report.covered, &report.space)
-        );
+        warn!("{} is not complete: this is from the {} covered so far", report.name, covered_percent(&report));
     }
     let Some(path) = &args.output else {
-        return write(&source, &report, format, args.histograms, io::stdout().lock()).await;
+        return write(&source, &report.name, content, io::stdout().lock()).await;
     };
     let mut file = OutputFile::create(path)?;
-    write(&source, &report, format, args.histograms, &mut file).await?;
+    write(&source, &report.name, content, &mut file).await?;
     file.finish()
 }
 
-async fn write(
-    source: &Source,
-    report: &RunReport,
-    format: Format,
-    histograms: bool,
-    mut output: impl Write,
-) -> Result<()> {
-    let bytes = match format.as_list() {
-        Some(list) if histograms => histogram_writer::written(report, list).into_bytes(),
-        Some(list) => {
-            let mut writer = BoardWriter::new(output, list);
-            source.boards(&report.name, |board| Ok(writer.write(&board)?)).await?;
-            return Ok(writer.finish()?);
+fn choose_format(args: &Args, json: bool) -> Format {
+    if let Some(format) = args.format {
+        return format;
+    }
+    let extension = args.output.as_deref().map(extension).unwrap_or_default();
+    // A .txt file can hold JSON lines too, so that extension does not overrule --json.
+    if extension != "txt"
+        && let Some(format) = Format::from_extension(&extension)
+    {
+        return format;
+    }
+    Format::List(if json { ListFormat::Jsonl } else { ListFormat::Text })
+}
+
+async fn write(source: &Source, name: &str, content: Content, mut output: impl Write) -> Result<()> {
+    match content {
+        Content::Boards(format) => {
+            let mut writer = BoardWriter::new(output, format);
+            source.boards(name, |board| Ok(writer.write(&board)?)).await?;
+            writer.finish()?;
         }
-        None if format == Format::Svg => plot::page(report).svg().into_bytes(),
-        None => picture::raster::png(&plot::page(report))?,
-    };
-    output.write_all(&bytes)?;
-    Ok(output.flush()?)
+        Content::Histograms(histograms, Format::List(format)) => write_histograms(output, &histograms, format)?,
+        Content::Histograms(histograms, Format::Plot(format)) => {
+            output.write_all(&plot::page(&histograms).encode(format)?)?;
+            output.flush()?;
+        }
+    }
+    Ok(())
 }

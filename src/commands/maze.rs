@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use coinperm_core::{Coins, Maze};
+use coinperm_formats::picture::{ImageFormat, maze};
+use coinperm_formats::words::{counted, fields, grouped};
 use serde_json::json;
 
-use crate::failure::bad_input;
-use crate::input::OneBoard;
-use crate::output_file::{OutputFile, extension};
-use crate::picture::{maze, save_still};
-use crate::terminal::print_either;
-use crate::words::{counted, fields, grouped};
+use crate::flags::boards::OneBoard;
+use crate::output::failure::bad_input;
+use crate::output::file::{OutputFile, extension};
+use crate::output::terminal::print_either;
 
 /// A maze of this size has at most 462,241 states.
 const MAX_SIZE: usize = 31;
@@ -39,7 +39,12 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
     if let Some(output) = &args.output {
         match extension(output).as_str() {
             "dot" | "gv" => OutputFile::save(output, maze::dot(&solved).as_bytes())?,
-            "svg" | "png" if states.len() <= MAX_DRAWN_STATES => save_still(&maze::picture(&solved), output)?,
+            "svg" if states.len() <= MAX_DRAWN_STATES => {
+                OutputFile::save(output, maze::picture(&solved).svg().as_bytes())?
+            }
+            "png" if states.len() <= MAX_DRAWN_STATES => {
+                OutputFile::save(output, &maze::picture(&solved).encode(ImageFormat::Png)?)?
+            }
             "svg" | "png" => {
                 return Err(bad_input(format!(
                     "{} states are more than the {MAX_DRAWN_STATES} that can be drawn; write a .dot",

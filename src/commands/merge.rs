@@ -6,10 +6,10 @@ use anyhow::Result;
 use coinperm_coordinator::{Activity, Folder, Ledger, MergeOptions, merge};
 use coinperm_worker::search_in_parallel;
 
-use crate::compute::Threads;
-use crate::report_text;
-use crate::source::StateFlag;
-use crate::terminal::print_either;
+use crate::flags::compute::Threads;
+use crate::flags::source::StateFlag;
+use crate::output::report_text;
+use crate::output::terminal::print_either;
 
 #[derive(clap::Args)]
 pub struct Args {

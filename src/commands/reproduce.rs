@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use coinperm_core::{Board, Definition, Kernel, Rule, ShardRange, Space, Symbols, Symmetry, naive, notebook};
+use coinperm_formats::words::{counted, fields, grouped};
 use coinperm_worker::search_in_parallel;
 use serde_json::{Value, json};
 use tracing::info;
 
-use crate::compute::Threads;
-use crate::terminal::print_either;
-use crate::words::{counted, fields, grouped};
+use crate::flags::compute::Threads;
+use crate::output::terminal::print_either;
 
 /// What the notebook prints, to be compared with what we compute.
 const PUBLISHED: [(&str, &str); 4] =

@@ -10,13 +10,16 @@ use coinperm_worker::{Settings, work};
 use tokio::time::sleep;
 use tracing::warn;
 
-use crate::compute::Compute;
-use crate::listen::{ListenFlags, Ports};
-use crate::progress::{Progress, REFRESH};
-use crate::report_text;
-use crate::run_flags::RunFlags;
-use crate::signals::{self, Interrupted};
-use crate::source::StateFlag;
+use crate::cluster::listen::Ports;
+use crate::cluster::signals;
+use crate::dashboard;
+use crate::flags::compute::Compute;
+use crate::flags::listen::ListenFlags;
+use crate::flags::run::RunFlags;
+use crate::flags::source::StateFlag;
+use crate::output::interrupted::Interrupted;
+use crate::output::progress::{Progress, REFRESH};
+use crate::output::report_text;
 
 /// At the end, other machines get this long to hand in their last results and hear that there is no more work.
 const TIME_FOR_GUESTS: Duration = Duration::from_millis(1200);
@@ -60,7 +63,7 @@ async fn search(
 ) -> Result<Option<Interrupted>> {
     let (name, has_guests) = (request.name.clone(), ports.admits_workers());
     desk.submit(request).await?;
-    ports.serve(desk)?;
+    ports.serve(desk, dashboard::serve)?;
 
     let interruption = Cell::new(None);
     let settings =

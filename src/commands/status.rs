@@ -4,16 +4,17 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::Duration;
 
 use anyhow::Result;
+use coinperm_formats::words::grouped;
 use coinperm_proto::v1::{RangeReport, RunReport};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use tokio::time::sleep;
 use tracing::warn;
 
-use crate::failure::bad_input;
-use crate::report_text::{has_ended, overview, text};
-use crate::source::{Source, SourceFlags};
-use crate::terminal::{BARS, print_either};
-use crate::words::grouped;
+use crate::cluster::source::Source;
+use crate::flags::source::SourceFlags;
+use crate::output::failure::bad_input;
+use crate::output::report_text::{has_ended, overview, text};
+use crate::output::terminal::{BARS, print_either};
 
 const REFRESH: Duration = Duration::from_secs(1);
 /// Where nothing can be redrawn, one refresh in this many is printed.

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use coinperm_proto::v1::Steering;
 
-use crate::report_text::heading;
-use crate::source::SourceFlags;
-use crate::terminal::print_either;
+use crate::flags::source::SourceFlags;
+use crate::output::report_text::heading;
+use crate::output::terminal::print_either;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,11 +5,11 @@ use coinperm_proto::client::{explain, is_transient};
 use tokio::time::sleep;
 use tracing::{info, warn};
 
-use crate::progress::{Progress, REFRESH};
-use crate::remote::Remote;
-use crate::report_text;
-use crate::run_flags::RunFlags;
-use crate::source::SourceFlags;
+use crate::cluster::remote::Remote;
+use crate::flags::run::RunFlags;
+use crate::flags::source::SourceFlags;
+use crate::output::progress::{Progress, REFRESH};
+use crate::output::report_text;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +25,7 @@ pub struct Args {
 pub async fn run(args: Args, json: bool) -> Result<()> {
     let (request, remote) = (args.run.submission()?, args.source.connect()?);
     let name = request.name.clone();
-    let reply = remote.connection.runs().submit(request).await.map_err(|status| remote.failure(&status))?;
+    let reply = remote.connection().runs().submit(request).await.map_err(|status| remote.failure(&status))?;
     reply.into_inner().warnings.iter().for_each(|warning| warn!("{warning}"));
     if args.wait {
         follow(&remote, &name).await?;

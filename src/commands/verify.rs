@@ -2,17 +2,17 @@
 
 use anyhow::{Result, ensure};
 use coinperm_coordinator::{Ledger, RangeCheck, Recompute};
+use coinperm_formats::words::{counted, fields, grouped};
 use coinperm_proto::shard_number;
 use coinperm_worker::search_in_parallel;
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 use tracing::info;
 
-use crate::compute::Threads;
-use crate::report_text::{heading, is_complete, perfect};
-use crate::source::StateFlag;
-use crate::terminal::print_either;
-use crate::words::{counted, fields, grouped};
+use crate::flags::compute::Threads;
+use crate::flags::source::StateFlag;
+use crate::output::report_text::{heading, is_complete, perfect};
+use crate::output::terminal::print_either;
 
 #[derive(clap::Args)]
 pub struct Args {

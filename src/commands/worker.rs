@@ -6,9 +6,10 @@ use anyhow::Result;
 use coinperm_worker::{WorkError, work};
 use tracing::info;
 
-use crate::compute::Compute;
-use crate::source::SourceFlags;
-use crate::{run_flags, signals};
+use crate::cluster::signals;
+use crate::flags::compute::Compute;
+use crate::flags::duration;
+use crate::flags::source::SourceFlags;
 
 /// A coordinator that has never answered is more likely a wrong address than a slow start.
 const FIRST_PATIENCE: Duration = Duration::from_secs(30);
@@ -19,7 +20,7 @@ pub struct Args {
     #[arg(long)]
     exit_when_idle: bool,
     /// Give up on a coordinator that is out of reach for this long [default: 30s until it has answered, then never]
-    #[arg(long, value_name = "TIME", value_parser = run_flags::duration)]
+    #[arg(long, value_name = "TIME", value_parser = duration::parse)]
     patience: Option<Duration>,
     #[command(flatten)]
     source: SourceFlags,
@@ -36,7 +37,7 @@ pub async fn run(args: Args) -> Result<()> {
     settings.patience = args.patience.unwrap_or(Duration::MAX);
     info!(kernel = %settings.kernel, threads = settings.pool.current_num_threads(), "starting as worker {}", settings.id);
 
-    let mut client = remote.connection.work();
+    let mut client = remote.connection().work();
     let exchange = async |request| Ok(client.exchange(request).await?.into_inner());
     match work(settings, exchange, async { info!("stopping on {}", signal.await.name()) }).await {
         Err(WorkError::Call(status)) => Err(remote.failure(&status)),

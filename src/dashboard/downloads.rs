@@ -6,21 +6,14 @@ use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use coinperm_formats::picture::{ImageFormat, plot};
+use coinperm_formats::write::{BoardWriter, Format, ListFormat, write_histograms};
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 
-use super::{Failure, Shared};
-use crate::board_writer::{BoardWriter, Format};
-use crate::histogram_writer;
-use crate::picture::plot;
-
-/// Each list's extension, label and form.
-pub const LISTS: [(&str, &str, Format); 4] = [
-    ("txt", "text", Format::Text),
-    ("csv", "CSV", Format::Csv),
-    ("jsonl", "JSON lines", Format::Jsonl),
-    ("wl", "Wolfram", Format::Wolfram),
-];
+use super::context::Shared;
+use super::error_page::Failure;
+use crate::output::report_text::histograms;
 
 /// Feeds a response, no faster than the browser reads it.
 struct Pipe(mpsc::Sender<io::Result<Vec<u8>>>);
@@ -43,20 +36,28 @@ pub async fn download(
     let report =
         dashboard.desk.read(move |ledger, activity| ledger.view(&asked)?.report(activity)).await.map_err(Failure)?;
     let (stem, extension) = file.split_once('.').unwrap_or_default();
-    let list = LISTS.into_iter().find(|list| list.0 == extension).map(|list| list.2);
-    let (kind, body) = match (stem, extension, list) {
-        ("report", "json", _) => ("application/json", Body::from(serde_json::to_vec(&report).unwrap_or_default())),
-        ("histograms", "svg", _) if report.histograms.is_some() => ("image/svg+xml", plot::page(&report).svg().into()),
-        ("histograms", _, Some(format)) if report.histograms.is_some() => {
-            ("text/plain", histogram_writer::written(&report, format).into())
+    let format = Format::ALL.into_iter().find(|format| format.extension() == extension);
+    let (kind, body) = match (stem, format, histograms(&report)) {
+        ("report", ..) if extension == "json" => {
+            ("application/json", Body::from(serde_json::to_vec(&report).unwrap_or_default()))
         }
-        ("boards", _, Some(format)) => ("text/plain", stream_boards(dashboard.desk.clone(), name, format)),
+        ("histograms", Some(Format::Plot(ImageFormat::Svg)), Some(histograms)) => {
+            ("image/svg+xml", plot::page(&histograms).svg().into())
+        }
+        ("histograms", Some(Format::List(format)), Some(histograms)) => {
+            let mut bytes = Vec::new();
+            write_histograms(&mut bytes, &histograms, format).expect("writing to memory cannot fail");
+            ("text/plain", bytes.into())
+        }
+        ("boards", Some(Format::List(format)), _) => {
+            ("text/plain", stream_boards(dashboard.desk.clone(), name, format))
+        }
         _ => return Ok(StatusCode::NOT_FOUND.into_response()),
     };
     Ok(([(header::CONTENT_TYPE, kind)], body).into_response())
 }
 
-fn stream_boards(desk: coinperm_coordinator::Desk, name: String, format: Format) -> Body {
+fn stream_boards(desk: coinperm_coordinator::Desk, name: String, format: ListFormat) -> Body {
     let (sender, receiver) = mpsc::channel(2);
     let pipe = Pipe(sender.clone());
     let write = move |ledger: &coinperm_coordinator::Ledger| -> anyhow::Result<()> {

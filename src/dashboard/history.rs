@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use coinperm_coordinator::Desk;
+use coinperm_formats::picture::plot::RateSample;
 
 const SAMPLE_PERIOD: Duration = Duration::from_secs(1);
 const MAX_SAMPLES: usize = 400;
@@ -47,13 +48,13 @@ impl History {
         }
     }
 
-    /// A run's (seconds ago, boards per second), oldest first.
-    pub fn of(&self, name: &str) -> Vec<(f64, f64)> {
+    /// A run's samples, oldest first.
+    pub fn of(&self, name: &str) -> Vec<RateSample> {
         let runs = self.0.lock().expect("nothing panics while it holds this lock");
         runs.get(name)
             .iter()
             .flat_map(|samples| &samples.rates)
-            .map(|(time, rate)| (time.elapsed().as_secs_f64(), *rate))
+            .map(|(time, rate)| RateSample { seconds_ago: time.elapsed().as_secs_f64(), boards_per_second: *rate })
             .collect()
     }
 }

@@ -6,8 +6,9 @@ use axum::response::IntoResponse;
 use coinperm_coordinator::Activity;
 use coinperm_proto::v1::RunReport;
 
-use super::{Failure, Shared};
-use crate::words::approximate;
+use super::context::Shared;
+use super::error_page::Failure;
+use crate::output::report_text::approximate;
 
 type Reading = fn(&RunReport) -> Option<f64>;
 

@@ -1,20 +1,23 @@
 //! The two pages. `maud` escapes every value, so a name is always text.
 
 use coinperm_coordinator::{Activity, Error, RunView, WorkerActivity};
+use coinperm_formats::histograms::series;
+use coinperm_formats::picture::plot::{self, PlotSize, RateSample};
+use coinperm_formats::picture::{ImageFormat, board};
+use coinperm_formats::words::{counted, duration, grouped, rounded};
+use coinperm_formats::write::Format;
 use coinperm_proto::v1::RunReport;
 use maud::{DOCTYPE, Markup, html};
 
-use super::downloads::LISTS;
 use super::shard_map;
-use crate::picture::point::Point;
-use crate::picture::{board, plot};
-use crate::report_text::{estimate, eta, facts, is_complete, perfect, rate, series, subject};
-use crate::words::{approximate, counted, duration, grouped, percent, rounded};
+use crate::output::report_text::{
+    approximate, covered_percent, estimate, eta, facts, histograms, is_complete, perfect, rate, subject,
+};
 
 const BOARDS_DRAWN: u64 = 12;
 const WORKERS_LISTED: usize = 200;
 /// About a phone's width, so that the labels keep their size there.
-const PLOT: Point = Point::new(400.0, 230.0);
+const PLOT: PlotSize = PlotSize { width: 400.0, height: 230.0 };
 
 /// `root` leads back to the top. Links are relative, so the dashboard also works behind a proxy's prefix.
 fn page(title: &str, root: &str, main: &Markup) -> Markup {
@@ -47,7 +50,7 @@ fn badge_and_bar(report: &RunReport) -> Markup {
     html! {
         p.state {
             span.badge.(report.status) { (report.status) }
-            (percent(&report.covered, &report.space)) " covered"
+            (covered_percent(report)) " covered"
             @if let Some(reason) = report.reason.as_ref().filter(|_| !is_complete(report)) { "; " (reason) }
         }
         progress aria-label="Share covered" value=(approximate(&report.covered) / approximate(&report.space)) {}
@@ -110,7 +113,7 @@ pub fn overview(reports: &[RunReport], activity: &Activity) -> Markup {
     page("Runs", "./", &main)
 }
 
-pub fn run(view: &RunView, activity: &Activity, rates: &[(f64, f64)]) -> Result<Markup, Error> {
+pub fn run(view: &RunView, activity: &Activity, rates: &[RateSample]) -> Result<Markup, Error> {
     let report = view.report(activity)?;
     let (name, (part, mut done)) = (&report.name, view.map());
     if is_complete(&report) {
@@ -122,8 +125,12 @@ pub fn run(view: &RunView, activity: &Activity, rates: &[(f64, f64)]) -> Result<
         Ok::<_, Error>(())
     })?;
     let link = |file: &str, label: &str| html! { a href={(name) "/" (file)} download={(name) "-" (file)} { (label) } };
-    let lists =
-        |stem: &str| html! { @for (extension, label, _) in LISTS { (link(&format!("{stem}.{extension}"), label)) } };
+    let download = |stem: &str, format: Format| link(&format!("{stem}.{}", format.extension()), format.label());
+    let lists = |stem: &str| {
+        html! {
+            @for format in Format::ALL { @if matches!(format, Format::List(_)) { (download(stem, format)) } }
+        }
+    };
     let main = html! {
         h1 { (name) }
         div.columns {
@@ -138,11 +145,11 @@ pub fn run(view: &RunView, activity: &Activity, rates: &[(f64, f64)]) -> Result<
         section #shards {
             (shard_map::render(&part, &done, activity.run(name).map_or(&[], |live| &live.leases)))
         }
-        @if let Some(histograms) = &report.histograms {
+        @if let Some(histograms) = &histograms(&report) {
             section #histograms {
                 h2 { "Histograms" @if !is_complete(&report) { " so far" } }
                 div.plots { @for series in series(histograms) { (plot::histogram(&series, PLOT).inline()) } }
-                p.downloads { "Download: " (lists("histograms")) (link("histograms.svg", "plot")) }
+                p.downloads { "Download: " (lists("histograms")) (download("histograms", Format::Plot(ImageFormat::Svg))) }
             }
         }
         section #boards {

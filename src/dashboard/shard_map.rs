@@ -5,11 +5,10 @@
 use std::ops::Range;
 
 use coinperm_coordinator::LeaseActivity;
+use coinperm_formats::words::{counted, percent, rounded};
 use maud::{Markup, html};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-
-use crate::words::{counted, percent, rounded};
 
 const COLUMNS: usize = 50;
 const SQUARES: usize = 400;
@@ -57,7 +56,7 @@ pub fn render(part: &Span, done: &[Span], leases: &[LeaseActivity]) -> Markup {
     let ((shown, squares), length) = (squares(part, done, leases), &part.end - &part.start);
     let each = shown.to_f64().unwrap_or(0.0) / squares.len().max(1) as f64;
     html! {
-        h2 { "Shards" @if shown < length { ": the first " (percent(&shown.to_string(), &length.to_string())) ", zoomed in" } }
+        h2 { "Shards" @if shown < length { ": the first " (percent(&shown, &length)) ", zoomed in" } }
         svg.map viewBox={"0 0 " (10 * COLUMNS) " " (10 * squares.len().div_ceil(COLUMNS))} role="img" aria-label="Map of the shards" {
             @for (index, &state) in squares.iter().enumerate() {
                 rect.(STATES[state]) x=(10 * (index % COLUMNS)) y=(10 * (index / COLUMNS)) width="9" height="9" rx="1.5" {}

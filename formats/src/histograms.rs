@@ -1,0 +1,53 @@
+//! A run's histograms, as the writers and the plots take them.
+
+use coinperm_core::Histogram;
+use num_bigint::BigUint;
+
+/// The three histograms of a run, and how much of its space they count.
+#[derive(Clone, Debug)]
+pub struct Histograms {
+    /// What was searched, for a title: `5×5 on 012`.
+    pub subject: String,
+    pub covered_boards: BigUint,
+    pub total_boards: BigUint,
+    /// Whether the run is complete, so that no count will change.
+    pub is_final: bool,
+    pub cycle_count: Histogram,
+    pub longest_cycle: Histogram,
+    pub cycle_length: Histogram,
+}
+
+/// One of the three histograms, with the words that go with it.
+#[derive(Clone, Copy, Debug)]
+pub struct Series<'a> {
+    /// Its name in files.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// What a key of `counts` is.
+    pub key_label: &'static str,
+    pub counts: &'a Histogram,
+}
+
+/// The histograms, in the order in which they are always shown.
+pub fn series(histograms: &Histograms) -> [Series<'_>; 3] {
+    [
+        Series {
+            name: "cycle_count",
+            title: "Boards by number of cycles",
+            key_label: "cycles",
+            counts: &histograms.cycle_count,
+        },
+        Series {
+            name: "longest_cycle",
+            title: "Boards by longest cycle",
+            key_label: "longest cycle",
+            counts: &histograms.longest_cycle,
+        },
+        Series {
+            name: "cycle_length",
+            title: "Cycles by length",
+            key_label: "length",
+            counts: &histograms.cycle_length,
+        },
+    ]
+}

@@ -1,0 +1,255 @@
+//! Forms that must be read, faults that must be placed, and properties over random input.
+
+use std::io::{self, Read};
+
+use coinperm_core::{Board, Symbol};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::boards::read_boards;
+use super::error::ReadError;
+use super::limits::MAX_SIZE;
+use crate::write::{ListFormat, written};
+
+const FORMATS: &[ListFormat] = &[ListFormat::Text, ListFormat::Jsonl, ListFormat::Csv, ListFormat::Wolfram];
+const FIRST: &str = "013/320/003";
+const SECOND: &str = "233/030/130";
+
+fn boards(input: impl Read) -> Result<Vec<String>, ReadError> {
+    let mut boards = Vec::new();
+    read_boards::<ReadError>(input, MAX_SIZE, |board| {
+        boards.push(board.to_string());
+        Ok(())
+    })?;
+    Ok(boards)
+}
+
+/// Lists every form that is misread, not only the first.
+#[track_caller]
+fn assert_all_read_as(forms: &[&str], expected: &[&str]) {
+    let outcomes = forms.iter().map(|form| (form, boards(form.as_bytes()).map_err(|error| error.to_string())));
+    let wrong: Vec<_> = outcomes.filter(|(_, outcome)| !outcome.as_ref().is_ok_and(|read| read == expected)).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn lines_and_tables_are_read() {
+    let forms = [
+        "013/320/003",
+        "013320003",
+        "cYcLe81",
+        "Cycle81;",
+        "\"013/320/003\"",
+        "013 / 320 / 003",
+        "013 320 003",
+        "013;320;003",
+        "0 1 3/3 2 0/0 0 3",
+        "0 1 3; 3 2 0; 0 0 3",
+        "0,1,3,3,2,0,0,0,3",
+        "013\n320\n003",
+        "0 1 3\r3 2 0\r0 0 3",
+        "0\t1\t3\t\t\r\n3\t2\t0\t\t\r\n0\t0\t3\t\t\r\n\t\t\t\t\r\n",
+        "\u{feff}sep=;\n0;1;3;\n3;2;0;\n0;0;3;",
+        "\"0\",\"1\",\"3\"\n\"3\",\"2\",\"0\"\n\"0\",\"0\",\"3\"",
+        "0 1 3\n\n3 2 0\n\n0 0 3",
+        "↓→←/←↑↓/↓↓←",
+        "↓ → ←\n← ↑ ↓\n↓ ↓ ←",
+        "⬇️➡️⬅️\n⬅️⬆️⬇️\n⬇️⬇️⬅️",
+        "０１３／３２０／００３",
+        "Ann's board (3×3), found 12/25/2026 at 10:15\n# note\n0 1 3 # top\n3 2 0\n0 0 3\nThat is all.",
+        "3 x 3\n0 1 3\n3 2 0\n0 0 3",
+        "[draft] Best (3)\n0 1 3\n3 2 0\n0 0 3",
+        "Board, perfect\n0,1,3\n3,2,0\n0,0,3",
+        "best: 013/320/003 (perfect)",
+        "1. 013320003",
+        "Cycle81 = 013/320/003",
+        "A,B,C\n0,1,3\n3,2,0\n0,0,3",
+        "0,1,2\n0,1,3\n3,2,0\n0,0,3",
+        ",0,1,2\n0,0,1,3\n1,3,2,0\n2,0,0,3",
+        "   0  1  2\n0  0  1  3\n1  3  2  0\n2  0  0  3",
+        ",A,B,C\n1,0,1,3\n2,3,2,0\n3,0,0,3",
+        "row 1: 0 1 3\nrow 2: 3 2 0\nrow 3: 0 0 3",
+        "| a | b | c |\n|---|---|---|\n| 0 | 1 | 3 |\n| 3 | 2 | 0 |\n| 0 | 0 | 3 |",
+        "0.0e+00 1.000000000000000000e+00 3.0\n3. 2. 0.\n0.0 0.0 3.0",
+        "name,Board,canonical,cycles\n\"a, b\",013/320/003,000/011/120,[81]",
+    ];
+    assert_all_read_as(&forms, &[FIRST]);
+}
+
+#[test]
+fn lists_are_read() {
+    let forms = [
+        "(* a (* nested *) note *)\nCycle625 =\n {{0, 1, 3}, (* top *)\n {3, 2,\n 0}, {0, 0, 3}} ;",
+        "Out[12]= {{0, 1, 3}, {3, 2, 0}, \\\n{0, 0, 3}}",
+        "In[1]:= b = {{0,1,3},{3,2,0},{0,0,3}} // MatrixForm",
+        "Out[3]//MatrixForm= {{0,1,3},{3,2,0},{0,0,3}} /. ThreeBit",
+        "MatrixForm[{{0,1,3},{3,2,0},{0,0,3}}]",
+        "List[List[0,1,3],List[3,2,0],List[0,0,3]]",
+        "{{{1,0},{0,1},{0,-1}},{{0,−1},{-1,0},{1,0}},{{1,0},{1,0},{0,-1}}}",
+        "<|\"best\" -> {{0,1,3},{3,2,0},{0,0,3}}|>",
+        "{0,1,3,3,2,0,0,0,3}",
+        "board = [\n  [0, 1, 3],  # top\n  [3, 2, 0],\n  [0, 0, 3],\n]",
+        "((0, 1, 3), (3, 2, 0), (0, 0, 3))",
+        "[0, 1, 3]\n[3, 2, 0]\n[0, 0, 3]",
+        "['013', '320', '003']",
+        "[['↓', '→', '←'], ['←', '↑', '↓'], ['↓', '↓', '←']]",
+        r#"["\u2193\u2192\u2190\/\u2190\u2191\u2193\/\u2193\u2193\u2190"]"#,
+        ">>> b\narray([[0, 1, 3],\n       [3, 2, 0],\n       [0, 0, 3]], dtype=uint8)",
+        "[[0. 1. 3.]\n [3. 2. 0.]\n [0. 0. 3.]]",
+        "b = np.array([0, 1, 3, 3, 2, 0, 0, 0, 3], np.int8).reshape(3, 3)",
+        "[[np.int64(0), np.int64(1), np.int64(3)], [3, 2, 0], array([0, 0, 3])]",
+        "B = [0 1 3; 3 2 0; 0 0 3];",
+        "```json\n[[0,1,3],[3,2,0],[0,0,3]]\n```",
+        r#"{"board":"013/320/003","size":3,"cycles":[81,2,100],"perfect":true,"canonical":"000/011/120"}"#,
+        "{\n \"note\": \"see (a #1\",\n \"tags\": [\"x\"],\n \"board\": [\n  [0,1,3],[3,2,0],[0,0,3]\n ]\n}",
+        r#"{"board": [0, 1, 3, 3, 2, 0, 0, 0, 3]}"#,
+    ];
+    assert_all_read_as(&forms, &[FIRST]);
+}
+
+#[test]
+fn several_boards_keep_their_order() {
+    let forms = [
+        "013/320/003 233/030/130",
+        "Cycle81\n233030130",
+        "013320003\n233030130\n",
+        "013320003\n{{2,3,3},{0,3,0},{1,3,0}}",
+        "0 1 3\n3 2 0\n0 0 3\n2 3 3\n0 3 0\n1 3 0",
+        "Board 1\n013\n320\n003\n\nBoard 2\n233\n030\n130",
+        "Games = {{{0, 1, 3}, {3, 2, 0}, {0, 0, 3}}, {{2, 3, 3}, {0,\n3, 0}, {1, 3, 0}}}",
+        "a = {{0,1,3},{3,2,0},{0,0,3}}; b = {{2,3,3},{0,3,0},{1,3,0}};",
+        "{Cycle81, \"233/030/130\"}",
+        "[\"013320003\", \"233/030/130\"]",
+        "[[0,1,3,3,2,0,0,0,3],[2,3,3,0,3,0,1,3,0]]",
+        r#"{"boards": [{"board": "013/320/003"}, {"board": "233030130"}]}"#,
+    ];
+    assert_all_read_as(&forms, &[FIRST, SECOND]);
+}
+
+#[test]
+fn shapes_that_resemble_others_are_told_apart() {
+    assert_all_read_as(&["0 1 2 3\n1 1 1 1\n2 2 2 2\n3 3 3 3"], &["0123/1111/2222/3333"]);
+    assert_all_read_as(&["{{1,0},{0,1}}"], &["10/01"]);
+    assert_all_read_as(&["{{{1,0},{0,1}},{{-1,0},{0,-1}}}", "0123"], &["01/23"]);
+    assert_all_read_as(&["{{{1,0},{0,1}},{{2,0},{0,1}}}"], &["10/01", "20/01"]);
+    assert_all_read_as(&["1", "{{1}}", "{{{0,1}}}"], &["1"]);
+    assert_all_read_as(&["", "# nothing\n", "{}", "[]", "board,size\n"], &[]);
+    assert_eq!(boards("013320003\n".repeat(18).as_bytes()).unwrap(), [FIRST; 18]);
+    assert_eq!(boards("0 1 3 3 2 0 0 0 3\n".repeat(9).as_bytes()).unwrap(), [["013320003"; 9].join("/")]);
+}
+
+#[test]
+fn utf16_and_latin1_are_read() {
+    let text = "Größe\r\n↓→←/←↑↓/↓↓←\r\n";
+    for mark in ["", "\u{feff}"] {
+        for encode in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<u8> = format!("{mark}{text}").encode_utf16().flat_map(encode).collect();
+            assert_eq!(boards(&bytes[..]).unwrap(), [FIRST]);
+        }
+    }
+    assert_eq!(boards(&b"Gr\xf6\xdfe\n013/320/003"[..]).unwrap(), [FIRST]);
+}
+
+#[test]
+fn characters_survive_the_ends_of_chunks() {
+    assert_eq!(boards("↓→←/←↑↓/↓↓←\r\n".repeat(5000).as_bytes()).unwrap(), [FIRST; 5000]);
+}
+
+#[test]
+fn faults_are_named_and_placed() {
+    let nine_by_nine = "013320003\n".repeat(9);
+    let cases = [
+        ("013/32/003", "line 1, column 5: this row has 2 cells"),
+        ("013/320/03,3", "line 1, column 9: this row has 2 cells"),
+        ("013/380/003", "line 1, column 6: `8` is not a symbol"),
+        ("013/320/003\n013/32O/003", "line 2, column 7: `O` is not a symbol"),
+        ("013/3../...", "line 1, column 6: `.` is not a symbol"),
+        ("Cycle81\nCycle626", "line 2, column 1: `Cycle626` is not a symbol"),
+        ("Cycle626", "line 1, column 1: there is text but no board"),
+        ("0 1\n3 2 0\n0 0 3", "line 1, column 1: this row has 2 cells"),
+        ("0,1,3\r\n3,,0\r\n0,0,3", "line 2, column 1: this row has 2 cells"),
+        ("0,x,3\n3,2,0\n0,0,3", "line 1, column 3: `x` is not a symbol"),
+        ("0 1 3\n3 12 0\n0 0 3", "line 2, column 3: `12` is not a symbol"),
+        ("0 1 3\n3 2.5 0\n0 0 3", "line 2, column 3: `2.5` is not a symbol"),
+        ("0 1 3\n3 2 0", "line 1, column 1: a board is square"),
+        ("0 1 2 3\n1 1 1 1\n2 2 2 2", "line 1, column 1: a board is square"),
+        ("0 1 3\n3 2 0\n\n2 3 3\n0 3 0\n1 3 0\n0 0 0", "line 5, column 1: this is a row too many"),
+        ("3\n013\n320\n003", "line 1, column 1: this row has 1 cell"),
+        (&nine_by_nine, "line 1, column 1: each line from here could be a 3×3 board"),
+        ("{{{1,0},{0,1}},{{1,0},{0,1}}}", "line 1, column 1: this could be two 2×2 boards"),
+        ("{{0,1,3},\n {3,2},\n {0,0,3}}", "line 2, column 2: this row has 2 cells"),
+        ("{{0,1,3},{3,2,0},{0,0,3}", "line 1, column 1: this `{` is never closed"),
+        ("[[0,1],[2,3}]", "line 1, column 12: `}` does not match"),
+        ("[[0, 1, ..., 3]]", "line 1, column 9: `...` stands for cells"),
+        ("{{{0,0}}}", "line 1, column 3: this is not a step"),
+        ("Transpose[{{0,1},{2,3}}]", "line 1, column 1: `Transpose` is not evaluated"),
+        ("np.array([[0,1],[2,3]]).T", "line 1, column 24: `.T` is not evaluated"),
+        ("{{0,1},{2,3}} // Reverse", "line 1, column 18: `Reverse` is not evaluated"),
+        ("{\"size\": 3}", "line 1, column 1: this object holds no board"),
+        ("board,size\n,3", "line 2, column 1: this line has nothing"),
+        ("(* open", "line 1, column 1: this comment is never closed"),
+        ("PK\x03\x04", "line 1, column 3: this is not a text file"),
+    ];
+    let outcomes = cases.map(|(text, start)| (text, start, boards(text.as_bytes()).map_err(|error| error.to_string())));
+    let is_right = |start, outcome: &Result<_, String>| outcome.as_ref().is_err_and(|error| error.starts_with(start));
+    let wrong: Vec<_> = outcomes.iter().filter(|(_, start, outcome)| !is_right(*start, outcome)).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn endless_input_is_refused() {
+    for (byte, cause) in
+        [(b'[', "nested"), (b'(', "nested"), (b'0', "too long"), (b',', "too large"), (0, "not a text")]
+    {
+        let error = boards(io::repeat(byte)).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+fn any_boards() -> impl Strategy<Value = Vec<Board>> {
+    let of_size = |size: usize| {
+        let board = prop::collection::vec(prop::sample::select(&Symbol::ALL[..]), size * size);
+        prop::collection::vec(board.prop_map(|cells| Board::from_cells(&cells).unwrap()), 0..12)
+    };
+    (1..=11_usize).prop_flat_map(of_size)
+}
+
+fn any_scraps() -> impl Strategy<Value = String> {
+    let scraps = "{ } [ ] ( ) (* *) , ; \n \r \t / // \" ' \\ # = : -> - . 0 1 2 9 -1 01 013 0123 ↓ é board size Cycle81 \
+                  array( Out[ {1,0} {0,1,2} 01/23";
+    let scraps: Vec<_> = scraps.split(' ').chain([" "]).collect();
+    prop::collection::vec(prop::sample::select(scraps), 0..30).prop_map(|scraps| scraps.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1000, rng_seed: RngSeed::Fixed(625), failure_persistence: None, ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn what_is_written_is_read_back(list in any_boards(), format in prop::sample::select(FORMATS)) {
+        let expected: Vec<_> = list.iter().map(Board::to_string).collect();
+        match boards(written(&list, format).as_bytes()) {
+            Ok(read) => prop_assert_eq!(read, expected),
+            // The one list that means two things. No export holds it, since no 2×2 board is perfect.
+            Err(error) => prop_assert!(list.len() == 2 && error.to_string().contains("two 2×2 boards"), "{}", error),
+        }
+    }
+
+    #[test]
+    fn anything_is_read_or_refused_with_a_position(
+        scraps in any_scraps(),
+        bytes in prop::collection::vec(any::<u8>(), 0..40),
+        list in any_boards(),
+        format in prop::sample::select(FORMATS),
+        place in any::<prop::sample::Index>(),
+    ) {
+        let mut spoiled = written(&list, format);
+        spoiled.insert_str(place.index(spoiled.len() + 1), &scraps);
+        for input in [scraps.as_bytes(), &bytes, spoiled.as_bytes()] {
+            if let Err(error) = boards(input) {
+                prop_assert!(matches!(error, ReadError::Malformed { .. }) && error.to_string().starts_with("line "), "{}", error);
+            }
+        }
+    }
+}

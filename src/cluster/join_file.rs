@@ -1,0 +1,48 @@
+//! The `join` file, in which a coordinator tells workers how to reach it. Each line is `NAME=value`.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use coinperm_coordinator::Folder;
+
+use crate::cluster::environment::{COORDINATOR, PIN, TOKEN};
+use crate::cluster::secret_file;
+use crate::output::failure::bad_input;
+
+/// What a join file says.
+pub struct JoinFile {
+    pub url: String,
+    pub pin: Option<String>,
+    pub token: String,
+}
+
+/// Where the coordinator of `folder` writes its join file.
+pub fn path_in(folder: &Folder) -> PathBuf {
+    folder.path().join("join")
+}
+
+pub fn read(path: &Path) -> Result<JoinFile> {
+    let text = secret_file::read(path)?;
+    let mut settings = HashMap::new();
+    for line in text.lines() {
+        if let Some((name, value)) = line.split_once('=') {
+            settings.insert(name.trim(), value.trim().to_owned());
+        }
+    }
+    let missing =
+        |name| bad_input(format!("{} does not set {name}; use the `join` file of a state folder", path.display()));
+    let url = settings.remove(COORDINATOR).ok_or_else(|| missing(COORDINATOR))?;
+    let token = settings.remove(TOKEN).ok_or_else(|| missing(TOKEN))?;
+    Ok(JoinFile { url, pin: settings.remove(PIN), token })
+}
+
+/// The text that [`read`] reads back.
+pub fn text(file: &JoinFile) -> String {
+    let mut text = format!("{COORDINATOR}={}\n", file.url);
+    if let Some(pin) = &file.pin {
+        text += &format!("{PIN}={pin}\n");
+    }
+    text += &format!("{TOKEN}={}\n", file.token);
+    text
+}

@@ -1,0 +1,12 @@
+//! How this process takes part in a cluster: it reaches a coordinator or a state folder, or listens as a coordinator,
+//! and it stops on a signal.
+
+pub mod address;
+pub mod connect;
+pub mod environment;
+pub mod join_file;
+pub mod listen;
+pub mod remote;
+pub mod secret_file;
+pub mod signals;
+pub mod source;

@@ -1,0 +1,10 @@
+//! The flags that several commands share, and what turns them into values.
+
+pub mod boards;
+pub mod compute;
+pub mod duration;
+pub mod format;
+pub mod listen;
+pub mod remote;
+pub mod run;
+pub mod source;

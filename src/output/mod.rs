@@ -1,0 +1,9 @@
+//! Whatever a command puts out: results, files, logs, progress, and its last error.
+
+pub mod failure;
+pub mod file;
+pub mod interrupted;
+pub mod logging;
+pub mod progress;
+pub mod report_text;
+pub mod terminal;
