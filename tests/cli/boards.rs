@@ -4,14 +4,24 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::support::sandbox::Sandbox;
+
+const SVG_SIGNATURE: &[u8] = b"<svg";
+const PNG_SIGNATURE: &[u8] = b"\x89PNG";
+const GIF_SIGNATURE: &[u8] = b"GIF89a";
+const DOT_SIGNATURE: &[u8] = b"digraph";
 
 #[test]
 fn check_gives_the_documented_line() {
     let checked = Sandbox::new().json("check '{{0,1,3},{3,2,0},{0,0,3}}'");
     let expected = json!({
-        "board": "013/320/003", "size": 3, "rule": "sequential", "cycles": [81], "perfect": true,
-        "canonical": checked["canonical"], "orbit": 144,
+        "board": "013/320/003",
+        "size": 3,
+        "rule": "sequential",
+        "cycles": [81],
+        "perfect": true,
+        "canonical": checked["canonical"],
+        "orbit": 144,
     });
     assert_eq!(checked, expected);
 }
@@ -20,27 +30,41 @@ fn check_gives_the_documented_line() {
 fn check_reads_every_export_in_order() {
     let sandbox = Sandbox::new();
     sandbox.text("search --size 3 --no-symmetry --keep all --name job");
-    let boards = sandbox.text("export job");
-    assert_eq!(boards.lines().count(), 10_944);
+    let exported = sandbox.text("export job");
+    let boards: Vec<&str> = exported.lines().collect();
+    assert_eq!(boards.len(), 10_944);
+
     for format in ["text", "jsonl", "csv", "wolfram"] {
-        let piped =
-            sandbox.shell(&format!("$COINPERM export job --format {format} | $COINPERM check --file - --json")).wait();
-        let answers: Vec<Value> = piped.output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-        assert!(answers.iter().map(|answer| answer["board"].as_str().unwrap()).eq(boards.lines()), "{format}");
-        assert!(answers.iter().all(|answer| answer["perfect"] == true));
+        let pipeline = format!("\"$COINPERM\" export job --format {format} | \"$COINPERM\" check --file - --json");
+        let answers = sandbox.shell(&pipeline).wait().output;
+        assert_eq!(answers.lines().count(), boards.len(), "{format}");
+        for (line, &board) in answers.lines().zip(&boards) {
+            let answer: Value = serde_json::from_str(line).unwrap();
+            assert_eq!(answer["board"], board, "{format}");
+            assert_eq!(answer["perfect"], true, "{format}");
+        }
     }
 }
 
 #[test]
-fn construct_prints_just_a_board_or_the_reason_for_none() {
+fn construct_prints_just_a_board() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.run("construct --size 3").expect(0, "confirmed by a walk").output, "000/011/120\n");
-    assert_eq!(
-        sandbox.json(&format!("check {}", sandbox.text("construct --size 15").trim()))["cycles"],
-        json!([50_625])
-    );
-    assert_eq!(sandbox.run("construct --size 1001").expect(0, "not walked").output.len(), 1001 * 1002);
-    assert_eq!(sandbox.run("construct --size 6").expect(1, "even").output, "");
+    let smallest = sandbox.run("construct --size 3").expect(0, "confirmed by a walk");
+    assert_eq!(smallest.output, "000/011/120\n");
+
+    let board = sandbox.text("construct --size 15");
+    let checked = sandbox.json(&format!("check {}", board.trim()));
+    assert_eq!(checked["cycles"], json!([15_u32.pow(4)]));
+
+    // Each row is followed by a slash or by the end of the line.
+    let largest = sandbox.run("construct --size 1001").expect(0, "not walked");
+    assert_eq!(largest.output.len(), 1001 * 1002);
+}
+
+#[test]
+fn construct_gives_the_reason_for_no_board() {
+    let refused = Sandbox::new().run("construct --size 6").expect(1, "even");
+    assert_eq!(refused.output, "");
 }
 
 #[test]
@@ -48,34 +72,58 @@ fn the_maze_has_its_known_solution() {
     let sandbox = Sandbox::new();
     let mut maze = sandbox.json("maze EdsGame --output maze.dot");
     let path = maze["path"].take();
-    assert_eq!(
-        maze,
-        json!({"states": 224, "moves": 323, "dead_ends": 12, "shortest": 94, "solutions": "1", "path": null})
-    );
-    assert_eq!([&path[0], &path[94], &path[95]], [&json!([[3, 3], [3, 3]]), &path[0], &Value::Null]);
-    let dot = fs::read_to_string(sandbox.path("maze.dot")).unwrap();
-    assert_eq!((dot.matches("->").count(), dot.matches("color=red").count()), (323, 94));
-    assert_eq!(sandbox.json("maze 0")["shortest"], Value::Null);
+    let figures = json!({"states": 224, "moves": 323, "dead_ends": 12, "shortest": 94, "solutions": "1", "path": null});
+    assert_eq!(maze, figures);
+
+    let both_coins_in_the_centre = json!([[3, 3], [3, 3]]);
+    assert_eq!(path.as_array().unwrap().len(), 95);
+    assert_eq!(path[0], both_coins_in_the_centre);
+    assert_eq!(path[94], both_coins_in_the_centre);
+
+    let graph = fs::read_to_string(sandbox.path("maze.dot")).unwrap();
+    assert_eq!(graph.matches("->").count(), 323);
+    assert_eq!(graph.matches("color=red").count(), 94);
 }
 
 #[test]
-fn every_view_is_written_in_each_of_its_formats() {
+fn a_maze_may_have_no_solution() {
+    let maze = Sandbox::new().json("maze 0");
+    assert_eq!(maze["shortest"], Value::Null);
+}
+
+#[track_caller]
+fn assert_writes(sandbox: &Sandbox, command: &str, file: &str, signature: &[u8]) {
+    sandbox.text(&format!("{command} --output {file}"));
+    let bytes = fs::read(sandbox.path(file)).unwrap();
+    assert!(bytes.starts_with(signature), "{command} to {file}");
+}
+
+#[test]
+fn every_still_view_is_written_as_svg_and_as_png() {
     let sandbox = Sandbox::new();
     sandbox.text("search --size 2 --mode spectrum --name job");
-    let stills = [
+    let commands = [
         "draw Cycle81 --view board",
         "draw 0 --view graph",
         "draw 01/23 --view torus --rule simultaneous",
         "maze 0",
         "export job --histograms",
     ];
-    let stills =
-        stills.into_iter().flat_map(|command| [(command, "a.svg", &b"<svg"[..]), (command, "a.PNG", b"\x89PNG")]);
-    for (command, file, signature) in
-        stills.chain([("draw 0", "a.gif", &b"GIF89a"[..]), ("draw Cycle625", "a.dot", b"digraph")])
-    {
-        sandbox.text(&format!("{command} --output {file}"));
-        assert!(fs::read(sandbox.path(file)).unwrap().starts_with(signature), "{command} to {file}");
+    for command in commands {
+        assert_writes(&sandbox, command, "picture.svg", SVG_SIGNATURE);
+        assert_writes(&sandbox, command, "picture.PNG", PNG_SIGNATURE);
     }
-    assert_eq!(fs::read_to_string(sandbox.path("a.dot")).unwrap().matches("->").count(), 625);
+}
+
+#[test]
+fn the_game_is_written_as_gif() {
+    assert_writes(&Sandbox::new(), "draw 0", "game.gif", GIF_SIGNATURE);
+}
+
+#[test]
+fn the_state_graph_is_written_as_dot() {
+    let sandbox = Sandbox::new();
+    assert_writes(&sandbox, "draw Cycle625", "graph.dot", DOT_SIGNATURE);
+    let graph = fs::read_to_string(sandbox.path("graph.dot")).unwrap();
+    assert_eq!(graph.matches("->").count(), 625);
 }

@@ -3,41 +3,88 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-use crate::sandbox::{Sandbox, TOKEN};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 
-/// The status code and the body.
-fn request(address: &str, line: &str, headers: &str) -> (u16, String) {
-    let mut stream = TcpStream::connect(address).unwrap();
-    write!(stream, "{line} HTTP/1.0\r\n{headers}\r\n").unwrap();
-    let mut reply = String::new();
-    stream.read_to_string(&mut reply).unwrap();
-    (reply[9..12].parse().unwrap(), reply.split_once("\r\n\r\n").unwrap().1.to_owned())
+use crate::support::sandbox::{Coordinator, Sandbox, TOKEN};
+
+/// A dashboard of two runs: `job` is complete and has histograms, and `vast` has just begun.
+struct Dashboard {
+    _coordinator: Coordinator,
+    address: String,
+}
+
+struct Response {
+    status: u16,
+    body: String,
+}
+
+impl Dashboard {
+    fn start(sandbox: &Sandbox) -> Self {
+        sandbox.text("search --size 3 --mode spectrum --name job");
+        sandbox.text("search --size 7 --stop-after 1 --name vast");
+        let coordinator = sandbox.start_coordinator("--http 127.0.0.1:0");
+        let url_without_scheme = coordinator.process.word_logged_after("dashboard is at http://");
+        let address = url_without_scheme.trim_end_matches('/').to_owned();
+        Self { _coordinator: coordinator, address }
+    }
+
+    fn send(&self, method: &str, path: &str, headers: &[&str]) -> Response {
+        let request = format!("{method} {path} HTTP/1.0\r\n{}\r\n\r\n", headers.join("\r\n"));
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut reply = String::new();
+        stream.read_to_string(&mut reply).unwrap();
+
+        // The head begins like "HTTP/1.0 200 OK".
+        let (head, body) = reply.split_once("\r\n\r\n").unwrap();
+        let status = head.split(' ').nth(1).unwrap();
+        Response { status: status.parse().unwrap(), body: body.to_owned() }
+    }
+
+    /// Asks as a browser on this machine would.
+    fn send_locally(&self, method: &str, path: &str) -> Response {
+        self.send(method, path, &[&format!("Host: {}", self.address)])
+    }
+
+    fn get(&self, path: &str) -> Response {
+        self.send_locally("GET", path)
+    }
+
+    /// Asks under a name that is not this machine's.
+    fn log_in(&self, password: &str) -> Response {
+        let login = BASE64_STANDARD.encode(format!("anyone:{password}"));
+        self.send("GET", "/metrics", &["Host: elsewhere.test", &format!("Authorization: Basic {login}")])
+    }
 }
 
 #[test]
 fn pages_downloads_and_metrics_agree_with_the_commands() {
     let sandbox = Sandbox::new();
-    sandbox.text("search --size 3 --mode spectrum --name job");
-    sandbox.text("search --size 7 --stop-after 1 --name vast");
-    let (coordinator, _) = sandbox.coordinator("--http 127.0.0.1:0");
-    let address = coordinator.logged_after("dashboard is at http://").trim_end_matches('/').to_owned();
-    let local = format!("Host: {address}\r\n");
-    let get = |path: &str| request(&address, &format!("GET {path}"), &local);
+    let dashboard = Dashboard::start(&sandbox);
+    assert!(dashboard.get("/").body.contains("10,944 boards, in 76 classes"));
+    assert!(dashboard.get("/runs/job").body.contains("Boards by longest cycle"));
+    let without_line_breaks = dashboard.get("/runs/vast").body.replace("<wbr>", "");
+    assert!(without_line_breaks.contains("316,912,650,057,057,350,374,175,801,344"));
 
-    assert!(get("/").1.contains("10,944 boards, in 76 classes"));
-    assert!(get("/runs/job").1.contains("Boards by longest cycle"));
-    assert!(get("/runs/vast").1.replace("<wbr>", "").contains("316,912,650,057,057,350,374,175,801,344"));
-    assert_eq!(get("/runs/job/boards.wl").1, sandbox.text("export job --format wolfram"));
-    assert_eq!(get("/runs/job/histograms.csv").1, sandbox.text("export job --histograms --format csv"));
-    assert!(get("/metrics").1.contains("coinperm_run_perfect_boards{run=\"job\"} 10944.0\n"));
-    assert_eq!(
-        [get("/runs/%3Cb%3E").0, get("/runs/vast/histograms.csv").0, request(&address, "POST /runs/job", &local).0],
-        [404, 404, 405]
-    );
+    assert_eq!(dashboard.get("/runs/job/boards.wl").body, sandbox.text("export job --format wolfram"));
+    assert_eq!(dashboard.get("/runs/job/histograms.csv").body, sandbox.text("export job --histograms --format csv"));
+    assert!(dashboard.get("/metrics").body.contains("coinperm_run_perfect_boards{run=\"job\"} 10944.0\n"));
+}
 
-    let login = |password: &str| {
-        let encoded = base64::Engine::encode(&base64::engine::general_purpose::STANDARD, format!("anyone:{password}"));
-        request(&address, "GET /metrics", &format!("Host: elsewhere.test\r\nAuthorization: Basic {encoded}\r\n")).0
-    };
-    assert_eq!([login("wrong"), login(TOKEN)], [401, 200]);
+#[test]
+fn absent_pages_and_other_methods_are_refused() {
+    let sandbox = Sandbox::new();
+    let dashboard = Dashboard::start(&sandbox);
+    assert_eq!(dashboard.get("/runs/%3Cb%3E").status, 404);
+    assert_eq!(dashboard.get("/runs/vast/histograms.csv").status, 404);
+    assert_eq!(dashboard.send_locally("POST", "/runs/job").status, 405);
+}
+
+#[test]
+fn another_host_name_needs_the_token() {
+    let sandbox = Sandbox::new();
+    let dashboard = Dashboard::start(&sandbox);
+    assert_eq!(dashboard.log_in("wrong").status, 401);
+    assert_eq!(dashboard.log_in(TOKEN).status, 200);
 }

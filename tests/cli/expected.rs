@@ -2,58 +2,89 @@
 
 use std::fs;
 
-use coinperm_core::Kernel;
+use coinperm_core::{BigUint, Kernel, notebook};
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, fixture};
+use crate::support::fixtures::{fixture, read_json};
+use crate::support::report::count;
+use crate::support::sandbox::Sandbox;
 
-fn assert_reproduced(expected: &Value, flags: &str) {
-    let template = expected["template"].as_str().map(|template| format!("--template {template}")).unwrap_or_default();
-    let run = format!(
-        "search --size {} --symbols {} --rule {} {template} {flags}",
-        expected["size"], expected["symbols"], expected["rule"]
-    );
-    let report = Sandbox::new().json(&run);
-    assert_eq!((&report["status"], &report["covered"]), (&"complete".into(), &expected["space"]), "{run}");
-    assert_eq!(report["perfect"], expected["perfect"], "{run}");
-    assert_eq!(
-        report["histograms"],
-        if flags.contains("spectrum") { expected["histograms"].clone() } else { Value::Null },
-        "{run}"
-    );
-    if flags.contains("--spectra") {
-        assert_eq!(report["distinct_spectra"], expected["distinct_spectra"], "{run}");
-        assert_eq!(report["spectra"].as_object().unwrap().len(), expected["distinct_spectra"], "{run}");
+/// A space of fewer boards than this is also searched without symmetry.
+const SMALL_SPACE_BOARDS: u32 = 1_000_000;
+
+/// Searches the space of an expected file with some more flags, and checks the count. Gives the report.
+fn search_and_check_count(expected: &Value, flags: &str) -> Value {
+    let size = &expected["size"];
+    let symbols = &expected["symbols"];
+    let rule = &expected["rule"];
+    let mut command = format!("search --size {size} --symbols {symbols} --rule {rule} {flags}");
+    if let Some(template) = expected["template"].as_str() {
+        command += &format!(" --template {template}");
     }
+
+    let report = Sandbox::new().json(&command);
+    assert_eq!(report["status"], "complete", "{command}");
+    assert_eq!(report["covered"], expected["space"], "{command}");
+    assert_eq!(report["perfect"], expected["perfect"], "{command}");
+    let histograms = if flags.contains("--mode spectrum") { &expected["histograms"] } else { &Value::Null };
+    assert_eq!(&report["histograms"], histograms, "{command}");
+    report
+}
+
+fn search_in_both_modes(expected: &Value, flags: &str) {
+    search_and_check_count(expected, flags);
+    search_and_check_count(expected, &format!("{flags} --mode spectrum"));
+}
+
+fn expected_answers() -> Vec<Value> {
+    let mut answers = Vec::new();
+    for entry in fs::read_dir(fixture("expected")).unwrap() {
+        answers.push(read_json(&entry.unwrap().path()));
+    }
+    assert_eq!(answers.len(), 9);
+    answers
 }
 
 #[test]
 fn every_expected_file_is_reproduced_on_every_kernel() {
-    let files: Vec<_> = fs::read_dir(fixture("expected")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert_eq!(files.len(), 9);
-    for path in files {
-        let expected: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
-        let is_small = expected["space"].as_str().unwrap().len() <= 6 && expected["template"].is_null();
+    for expected in expected_answers() {
+        let is_small = count(&expected, "space") < BigUint::from(SMALL_SPACE_BOARDS);
+        // A search of a template never uses symmetry.
+        let uses_symmetry = expected["template"].is_null();
         for kernel in Kernel::available() {
-            for symmetry in ["", "--no-symmetry"].into_iter().take(if is_small { 2 } else { 1 }) {
-                assert_reproduced(&expected, &format!("--kernel {kernel} {symmetry}"));
-                assert_reproduced(&expected, &format!("--kernel {kernel} {symmetry} --mode spectrum"));
+            search_in_both_modes(&expected, &format!("--kernel {kernel}"));
+            if is_small && uses_symmetry {
+                search_in_both_modes(&expected, &format!("--kernel {kernel} --no-symmetry"));
             }
         }
-        if !expected["distinct_spectra"].is_null() {
-            assert_reproduced(&expected, "--mode spectrum --spectra");
+    }
+}
+
+#[test]
+fn every_expected_number_of_distinct_spectra_is_reproduced() {
+    for expected in expected_answers() {
+        let distinct_spectra = &expected["distinct_spectra"];
+        if distinct_spectra.is_null() {
+            continue;
         }
+        let report = search_and_check_count(&expected, "--mode spectrum --spectra");
+        let table = report["spectra"].as_object().unwrap();
+        assert_eq!(&report["distinct_spectra"], distinct_spectra, "{}", report["name"]);
+        assert_eq!(table.len(), *distinct_spectra, "{}", report["name"]);
     }
 }
 
 #[test]
 fn the_notebooks_boards_have_their_spectra() {
-    let boards: Value = serde_json::from_slice(&fs::read(fixture("notebook-boards.json")).unwrap()).unwrap();
+    let sandbox = Sandbox::new();
+    let boards = read_json(&fixture("notebook-boards.json"));
     for (name, expected) in boards.as_object().unwrap() {
-        let board = coinperm_core::notebook::board(name).map_or(expected["board"].as_str().unwrap(), |_| name);
+        let is_known_by_name = notebook::board(name).is_some();
+        let board = if is_known_by_name { name } else { expected["board"].as_str().unwrap() };
         for rule in ["sequential", "simultaneous"] {
-            let checked = Sandbox::new().json(&format!("check {board} --rule {rule}"));
-            assert_eq!((&checked["board"], &checked["cycles"]), (&expected["board"], &expected[rule]));
+            let checked = sandbox.json(&format!("check {board} --rule {rule}"));
+            assert_eq!(checked["board"], expected["board"]);
+            assert_eq!(checked["cycles"], expected[rule]);
         }
     }
 }
@@ -61,32 +92,46 @@ fn the_notebooks_boards_have_their_spectra() {
 #[test]
 fn reproduce_finds_an_image_of_the_record() {
     let sandbox = Sandbox::new();
-    let found = sandbox.json("reproduce")["found"].clone();
-    assert_eq!(sandbox.json(&format!("check {found}"))["canonical"], sandbox.json("check Cycle625")["canonical"]);
+    let reproduction = sandbox.json("reproduce");
+    let found = sandbox.json(&format!("check {}", reproduction["found"]));
+    let record = sandbox.json("check Cycle625");
+    assert_eq!(found["canonical"], record["canonical"]);
 }
 
 #[test]
 fn the_table_of_spectra_is_null_past_its_cap_and_the_histograms_stay_exact() {
-    let (sandbox, run) = (Sandbox::new(), "search --template 20010/33220/30223/0..../..... --mode spectrum");
-    let (capped, plain) = (sandbox.json(&format!("{run} --spectra")), sandbox.json(run));
-    assert!(capped["spectra"].is_null() && capped["distinct_spectra"].is_null());
-    assert_eq!(capped["histograms"], plain["histograms"]);
+    let sandbox = Sandbox::new();
+    let search = "search --template 20010/33220/30223/0..../..... --mode spectrum";
+    let with_table = sandbox.json(&format!("{search} --spectra"));
+    let without_table = sandbox.json(search);
+    assert_eq!(with_table["spectra"], Value::Null);
+    assert_eq!(with_table["distinct_spectra"], Value::Null);
+    assert_eq!(with_table["histograms"], without_table["histograms"]);
 }
 
 #[test]
 fn theorems_settle_spaces_of_any_size_exactly() {
-    for (flags, base, cells, words) in [
+    let cases = [
         ("--size 4", 4_u8, 16, "even size"),
         ("--size 8", 4, 64, "even size"),
         ("--size 11 --symbols 02", 2, 121, "two symbols"),
         ("--template 01./.../... --symbols 0", 1, 7, "two symbols"),
         ("--size 11 --symbols 01234567 --rule simultaneous", 8, 121, "simultaneous"),
-    ] {
+    ];
+    for (flags, symbol_count, free_cells, theorem) in cases {
         let report = Sandbox::new().json(&format!("search {flags}"));
-        assert_eq!(report["covered"], num_bigint::BigUint::from(base).pow(cells).to_string());
-        assert_eq!((&report["status"], &report["perfect"]), (&"complete".into(), &"0".into()));
-        assert!(report["reason"].as_str().unwrap().contains(words));
+        assert_eq!(count(&report, "covered"), BigUint::from(symbol_count).pow(free_cells), "{flags}");
+        assert_eq!(report["status"], "complete", "{flags}");
+        assert_eq!(report["perfect"], "0", "{flags}");
+        assert!(report["reason"].as_str().unwrap().contains(theorem), "{flags}");
     }
-    assert_eq!(Sandbox::new().json("search --size 1")["perfect"], "4");
-    assert_ne!(Sandbox::new().json("search --template .../.../.2. --symbols 01")["perfect"], "0");
+}
+
+#[test]
+fn theorems_leave_their_exceptions_to_the_search() {
+    let sandbox = Sandbox::new();
+    let of_one_cell = sandbox.json("search --size 1");
+    assert_eq!(of_one_cell["perfect"], "4");
+    let with_third_symbol_in_template = sandbox.json("search --template .../.../.2. --symbols 01");
+    assert_ne!(with_third_symbol_in_template["perfect"], "0");
 }

@@ -1,14 +1,18 @@
 //! The real binary, end to end. Every server binds to loopback, and every process is ended by the test that began it.
+//!
+//! The tests run side by side, on a machine that may be slow and busy. So a test waits only for a condition that stays
+//! true once it is true, and interrupts only a run that cannot end first.
 
 mod access;
 mod boards;
 mod cluster;
+mod damage;
 mod dashboard;
 mod expected;
-mod fake_worker;
+mod interruptions;
 mod merge;
 mod open_ended;
-mod sandbox;
 mod state;
+mod support;
 mod usage;
 mod wrong_results;

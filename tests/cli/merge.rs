@@ -2,66 +2,99 @@
 
 use std::fs;
 
-use crate::sandbox::{Sandbox, outcome};
+use rusqlite::Connection;
+use serde_json::json;
 
-const RUN: &str = "search --size 3 --symbols 01234 --mode spectrum --keep 700";
+use crate::support::report::outcome;
+use crate::support::sandbox::Sandbox;
+
+const RUN: &str = "--size 3 --symbols 01234 --mode spectrum --keep 700";
 const NAME: &str = "3x3-01234-spectrum-keep700";
 
-fn with_parts(parts: &[&str]) -> Sandbox {
+/// Searches each part in a state folder of its own: `1/3` in `1of3`.
+fn sandbox_with_parts(parts: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new();
-    parts
-        .iter()
-        .for_each(|part| drop(sandbox.text(&format!("{RUN} --part {part} --state {}", part.replace('/', "of")))));
+    for part in parts {
+        let folder = part.replace('/', "of");
+        // With many threads, the first lease would take a whole part, and there would be only one stored result.
+        sandbox.text(&format!("search {RUN} --part {part} --state {folder} --threads 1"));
+    }
     sandbox
 }
 
 #[test]
 fn parts_merge_in_any_order_and_repeats_and_overlaps_count_once() {
-    let sandbox = with_parts(&["0/3", "1/3", "2/3", "1/2", "2/7"]);
-    let whole = sandbox.json(RUN);
-    for (target, folders) in
-        ["0of3 1of3 2of3", "2of3 2of3 0of3 1of3", "2of7 1of2 0of3 1of3", "1of3 2of7 1of2 0of3"].iter().enumerate()
-    {
-        assert_eq!(outcome(&sandbox.json(&format!("merge {folders} --state {target}"))), outcome(&whole), "{folders}");
-        assert_eq!(sandbox.text(&format!("export {NAME} --state {target}")), sandbox.text(&format!("export {NAME}")));
-        assert_eq!(sandbox.json(&format!("verify {NAME} --sample all --state {target}"))["ok"], true);
+    let sandbox = sandbox_with_parts(&["0/3", "1/3", "2/3", "1/2", "2/7"]);
+    let whole = sandbox.json(&format!("search {RUN} --state clean"));
+    let orders = ["0of3 1of3 2of3", "2of3 2of3 0of3 1of3", "2of7 1of2 0of3 1of3", "1of3 2of7 1of2 0of3"];
+    for (index, folders) in orders.into_iter().enumerate() {
+        let target = format!("--state merged-{index}");
+        let merged = sandbox.json(&format!("merge {folders} {target}"));
+        assert_eq!(outcome(&merged), outcome(&whole), "{folders}");
+        sandbox.assert_clean_export(NAME, &target);
+        assert_eq!(sandbox.json(&format!("verify {NAME} --sample all {target}"))["ok"], true);
     }
-    assert_eq!(outcome(&sandbox.json("merge 0of3 1of3 2of3 0 --state 0of3")), outcome(&whole));
+
+    let merged_into_a_source = sandbox.json("merge 0of3 1of3 2of3 merged-0 --state 0of3");
+    assert_eq!(outcome(&merged_into_a_source), outcome(&whole));
 }
 
 #[test]
 fn gaps_are_named_and_a_search_fills_them() {
-    let sandbox = with_parts(&["0/5", "3/5"]);
+    let sandbox = sandbox_with_parts(&["0/5", "3/5"]);
     let merged = sandbox.json("merge 0of5 3of5");
-    assert_eq!((&merged["status"], &merged["gaps"]), (&"stopped".into(), &serde_json::json!(["125..375", "500..625"])));
-    assert_eq!(outcome(&sandbox.json(RUN)), outcome(&sandbox.json(&format!("{RUN} --state clean"))));
-    assert_eq!(sandbox.text(&format!("export {NAME}")), sandbox.text(&format!("export {NAME} --state clean")));
+    assert_eq!(merged["status"], "stopped");
+    assert_eq!(merged["gaps"], json!(["125..375", "500..625"]));
+
+    let filled = sandbox.json(&format!("search {RUN}"));
+    sandbox.assert_clean_outcome(&filled, RUN);
+    sandbox.assert_clean_export(NAME, "");
+}
+
+fn damage_second_result(sandbox: &Sandbox, folder: &str) {
+    let ledger = Connection::open(sandbox.path(folder).join("ledger.sqlite")).unwrap();
+    let damaged_rows = ledger.execute("UPDATE results SET checksum = 0 WHERE rowid = 2", []).unwrap();
+    assert_eq!(damaged_rows, 1);
+}
+
+fn read_ledgers(sandbox: &Sandbox, folders: &[&str]) -> Vec<Vec<u8>> {
+    let mut ledgers = Vec::new();
+    for folder in folders {
+        ledgers.push(fs::read(sandbox.path(folder).join("ledger.sqlite")).unwrap());
+    }
+    ledgers
 }
 
 #[test]
 fn a_failed_merge_leaves_every_folder_as_it_was() {
-    let sandbox = with_parts(&["0/3", "1/3", "2/3"]);
-    sandbox.text(&format!("{RUN} --part 2/3 --seed 9 --state reseeded"));
-    sandbox.text(&format!("{RUN} --part 2/3 --seed 9 --name {NAME} --state renamed"));
-    let damaged = rusqlite::Connection::open(sandbox.path("2of3/ledger.sqlite")).unwrap();
-    damaged.execute("UPDATE results SET checksum = 0 WHERE rowid = 2", []).unwrap();
-    drop(damaged);
-    let ledgers = || {
-        ["0of3", "1of3", "2of3", "reseeded"].map(|folder| fs::read(sandbox.path(folder).join("ledger.sqlite")).unwrap())
-    };
-    let before = ledgers();
-    for (bad, code, words) in [
+    let sandbox = sandbox_with_parts(&["0/3", "1/3", "2/3"]);
+    sandbox.text(&format!("search {RUN} --part 2/3 --seed 9 --state reseeded"));
+    sandbox.text(&format!("search {RUN} --part 2/3 --seed 9 --name {NAME} --state renamed"));
+    damage_second_result(&sandbox, "2of3");
+    let folders = ["0of3", "1of3", "2of3", "reseeded"];
+    let before = read_ledgers(&sandbox, &folders);
+
+    let cases = [
         ("reseeded", 2, "--seed"),
         ("renamed", 2, "--seed"),
         ("absent", 2, "not a state folder"),
         ("2of3", 1, "checksum"),
-    ] {
-        sandbox.run(&format!("merge 1of3 {bad} --state 0of3")).expect(code, words);
-        sandbox.run(&format!("merge 1of3 {bad} --state new")).expect(code, words);
-        assert!(ledgers() == before && !sandbox.path("new").exists(), "{bad}");
+    ];
+    for (bad_folder, exit_code, words) in cases {
+        sandbox.run(&format!("merge 1of3 {bad_folder} --state 0of3")).expect(exit_code, words);
+        sandbox.run(&format!("merge 1of3 {bad_folder} --state new")).expect(exit_code, words);
+        assert!(read_ledgers(&sandbox, &folders) == before, "{bad_folder}");
+        assert!(!sandbox.path("new").exists(), "{bad_folder}");
     }
+}
 
-    let rescued = sandbox.run("merge 0of3 1of3 2of3 --salvage --json").expect(0, "skipped a range").json();
-    assert_eq!(rescued["gap_count"], 1);
-    assert_eq!(outcome(&sandbox.json(RUN)), outcome(&sandbox.json(&format!("{RUN} --state clean"))));
+#[test]
+fn salvage_leaves_a_gap_for_a_damaged_result_and_a_search_fills_it() {
+    let sandbox = sandbox_with_parts(&["0/3", "1/3", "2/3"]);
+    damage_second_result(&sandbox, "2of3");
+    let salvaged = sandbox.run("merge 0of3 1of3 2of3 --salvage --json").expect(0, "skipped a range").json();
+    assert_eq!(salvaged["gap_count"], 1);
+
+    let filled = sandbox.json(&format!("search {RUN}"));
+    sandbox.assert_clean_outcome(&filled, RUN);
 }

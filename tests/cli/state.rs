@@ -1,18 +1,15 @@
-//! The state folder: released formats, damage, ownership and a full disk.
+//! The state folder: released formats, ownership, names and a full disk.
 
 use std::fs;
 
 use rusqlite::Connection;
-use serde_json::Value;
 
-use crate::sandbox::{Sandbox, count, fixture, outcome};
+use crate::support::fixtures::fixture;
+use crate::support::report::count;
+use crate::support::sandbox::Sandbox;
 
-const RUN: &str = "search --size 3 --mode spectrum --name job";
+const SEARCH: &str = "search --size 3 --mode spectrum --name job";
 const LEDGER: &str = "coinperm-state/ledger.sqlite";
-
-fn edit(sandbox: &Sandbox, sql: &str) {
-    Connection::open(sandbox.path(LEDGER)).unwrap().execute_batch(sql).unwrap();
-}
 
 /// The fixture is never made again. Each run in it was stopped midway, so finishing it needs the same shard numbering.
 #[test]
@@ -20,20 +17,22 @@ fn a_folder_of_format_1_is_finished_with_the_right_totals() {
     let sandbox = Sandbox::new();
     fs::create_dir(sandbox.path("coinperm-state")).unwrap();
     fs::copy(fixture("state-format-1/ledger.sqlite"), sandbox.path(LEDGER)).unwrap();
-    for run in
-        fs::read_to_string(fixture("state-format-1/runs.txt")).unwrap().lines().filter(|line| !line.starts_with('#'))
-    {
-        let (name, flags) = run.split_once(' ').unwrap();
+    let runs = fs::read_to_string(fixture("state-format-1/runs.txt")).unwrap();
+    for line in runs.lines() {
+        if line.starts_with('#') {
+            continue;
+        }
+        let (name, flags) = line.split_once(' ').unwrap();
         let stored = sandbox.json(&format!("status {name}"));
-        assert!(stored["status"] == "stopped" && stored["covered"] != "0", "{name}");
-        assert_eq!(sandbox.json(&format!("verify {name} --sample all"))["ok"], true);
+        assert_eq!(stored["status"], "stopped", "{name}");
+        assert_ne!(stored["covered"], "0", "{name}");
+        assert_eq!(sandbox.json(&format!("verify {name} --sample all"))["ok"], true, "{name}");
+
         if flags != "endless" {
-            assert_eq!(
-                outcome(&sandbox.json(&format!("search {flags}"))),
-                outcome(&sandbox.json(&format!("search {flags} --state clean")))
-            );
-            assert_eq!(sandbox.text(&format!("export {name}")), sandbox.text(&format!("export {name} --state clean")));
-            assert_eq!(sandbox.json(&format!("status {name}"))["status"], "complete");
+            let finished = sandbox.json(&format!("search {flags}"));
+            sandbox.assert_clean_outcome(&finished, flags);
+            sandbox.assert_clean_export(name, "");
+            assert_eq!(sandbox.json(&format!("status {name}"))["status"], "complete", "{name}");
         }
     }
 }
@@ -41,107 +40,77 @@ fn a_folder_of_format_1_is_finished_with_the_right_totals() {
 #[test]
 fn a_newer_format_is_refused_untouched() {
     let sandbox = Sandbox::new();
-    sandbox.text(RUN);
-    edit(&sandbox, "PRAGMA user_version = 2");
+    sandbox.text(SEARCH);
+    let ledger = Connection::open(sandbox.path(LEDGER)).unwrap();
+    ledger.execute_batch("PRAGMA user_version = 2").unwrap();
+    drop(ledger);
     fs::remove_file(sandbox.path("coinperm-state/lock")).unwrap();
     let before = fs::read(sandbox.path(LEDGER)).unwrap();
-    for command in [
-        RUN,
+
+    let commands = [
+        SEARCH,
         "status",
         "export job",
         "pause job",
         "verify job",
         "coordinator --listen 127.0.0.1:0",
         "merge coinperm-state --state other",
-    ] {
+    ];
+    for command in commands {
         sandbox.run(command).expect(1, "has format 2, but this release reads up to 1");
     }
-    assert!(fs::read(sandbox.path(LEDGER)).unwrap() == before);
-    assert_eq!(fs::read_dir(sandbox.path("coinperm-state")).unwrap().count(), 1);
-}
-
-#[test]
-fn edited_totals_and_boards_are_noticed() {
-    for (sql, command) in [
-        ("UPDATE stretches SET record = unhex(hex(record) || '1801')", "status job"),
-        ("UPDATE stretches SET start = x'0101'", RUN),
-        ("DELETE FROM stretches", RUN),
-        ("UPDATE runs SET record = unhex(hex(record) || '1005')", "status job"),
-        ("UPDATE results SET record = zeroblob(length(record)) WHERE kept > 0", "export job"),
-        ("DELETE FROM results WHERE rowid = (SELECT max(rowid) FROM results WHERE kept > 0)", "export job"),
-        ("DELETE FROM results WHERE rowid = 2", "verify job"),
-    ] {
-        let sandbox = Sandbox::new();
-        sandbox.text(RUN);
-        edit(&sandbox, sql);
-        sandbox.run(command).expect(1, "damaged");
-    }
-}
-
-#[test]
-fn a_zeroed_block_anywhere_is_survived_or_refused() {
-    let (sandbox, run) = (Sandbox::new(), "search --template 20010/33220/30223/...../..... --mode spectrum --name job");
-    let expected = outcome(&sandbox.json(&format!("{run} --state clean")));
-    // A killed coordinator leaves its commits in the write-ahead log.
-    sandbox.text(&format!("{run} --part 0/3"));
-    let (coordinator, address) = sandbox.coordinator("");
-    sandbox.text(&format!("{} --part 1/3 --coordinator {address}", run.replace("search", "submit")));
-    sandbox.text(&format!("worker --coordinator {address} --exit-when-idle"));
-    drop(coordinator);
-
-    let files = ["ledger.sqlite", "ledger.sqlite-wal"]
-        .map(|name| (name, fs::read(sandbox.path("coinperm-state").join(name)).unwrap()));
-    let (mut survived, mut refused) = (0, 0);
-    for (victim, bytes) in &files {
-        for block in (0..bytes.len()).step_by(4096 * if victim.ends_with("wal") { 5 } else { 1 }) {
-            let folder = sandbox.path(&format!("{victim}-{block}"));
-            fs::create_dir(&folder).unwrap();
-            for (name, mut bytes) in files.clone() {
-                bytes.iter_mut().skip(block).take(if name == *victim { 4096 } else { 0 }).for_each(|byte| *byte = 0);
-                fs::write(folder.join(name), bytes).unwrap();
-            }
-            let ending = sandbox.run(&format!("{run} --state {victim}-{block} --json"));
-            if ending.code == Some(0) {
-                assert_eq!(outcome(&ending.json()), expected, "{victim} at {block}");
-                survived += 1;
-            } else {
-                assert_eq!(ending.expect(1, "damaged").output, "");
-                refused += 1;
-            }
-        }
-    }
-    assert!(survived > 0 && refused > 0);
+    let after = fs::read(sandbox.path(LEDGER)).unwrap();
+    assert!(after == before, "the ledger has changed");
+    let files = fs::read_dir(sandbox.path("coinperm-state")).unwrap();
+    assert_eq!(files.count(), 1);
 }
 
 #[test]
 fn a_full_disk_stops_a_search_cleanly_and_it_resumes() {
-    let (sandbox, run) = (Sandbox::new(), "search --template 20010/3322./...../...../..... --keep all --name job");
-    // Past this limit a write fails, as it does on a full disk.
-    let limited = sandbox.shell(&format!("trap '' XFSZ; ulimit -f 600; exec $COINPERM {run}"));
-    assert_eq!(limited.wait().expect(1, "if the disk is full").output, "");
+    let run = "--template 20010/3322./...../...../..... --keep all --name job";
+    let sandbox = Sandbox::new();
+    // How much the first commit holds depends on the threads and the clock, so it might not fit. This part always does.
+    let first_part = sandbox.json(&format!("search {run} --part 0/64"));
+    assert_ne!(first_part["covered"], "0");
+
+    // Past 600 blocks of a file, a write fails as it does on a full disk.
+    let limited = sandbox.shell(&format!("trap '' XFSZ; ulimit -f 600; exec \"$COINPERM\" search {run}"));
+    let stopped = limited.wait().expect(1, "if the disk is full");
+    assert_eq!(stopped.output, "");
     let saved = sandbox.json("status job");
-    assert!(saved["covered"] != "0" && count(&saved, "covered") < count(&saved, "space"));
-    assert_eq!(outcome(&sandbox.json(run)), outcome(&sandbox.json(&format!("{run} --state clean"))));
-    assert!(sandbox.text("export job") == sandbox.text("export job --state clean"));
+    assert!(count(&saved, "covered") >= count(&first_part, "covered"));
+    assert!(count(&saved, "covered") < count(&saved, "space"));
+
+    let resumed = sandbox.json(&format!("search {run}"));
+    sandbox.assert_clean_outcome(&resumed, run);
+    sandbox.assert_clean_export("job", "");
 }
 
 #[test]
 fn one_process_owns_a_folder_while_others_read_it() {
     let sandbox = Sandbox::new();
-    let _owner = sandbox.spawn("search --size 7 --name job --threads 1");
-    sandbox.status_when("job", |report| report["status"] == "running" && report["kept"] != "0");
+    let _owner = sandbox.start_search("--size 7 --name job --threads 1");
+    sandbox.wait_for_status("job", |report| report["status"] == "running" && report["kept"] != "0");
     sandbox.run("search --size 3").expect(1, "another coinperm process");
     sandbox.run("coordinator --listen 127.0.0.1:0").expect(1, "another coinperm process");
     assert_ne!(sandbox.text("export job"), "");
 }
 
 #[test]
-fn a_name_belongs_to_one_definition_and_steering_needs_no_owner() {
+fn a_name_belongs_to_one_definition() {
     let sandbox = Sandbox::new();
-    sandbox.text(&format!("{RUN} --part 0/2"));
-    sandbox.run(&format!("{RUN} --seed 1 --keep 5")).expect(2, "different --seed, --keep");
+    sandbox.text(&format!("{SEARCH} --part 0/2"));
+    sandbox.run(&format!("{SEARCH} --seed 1 --keep 5")).expect(2, "different --seed, --keep");
+    let runs = sandbox.json("status");
+    assert_eq!(runs.as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn steering_needs_no_owner_and_leaves_a_complete_run_complete() {
+    let sandbox = Sandbox::new();
+    sandbox.text(&format!("{SEARCH} --part 0/2"));
     assert_eq!(sandbox.json("cancel job")["status"], "cancelled");
     assert_eq!(sandbox.json("pause job")["status"], "paused");
-    assert_eq!(sandbox.json(RUN)["perfect"], "10944");
-    assert_eq!((&sandbox.json("pause job")["status"], &sandbox.json("status")[1]), (&"complete".into(), &Value::Null));
+    assert_eq!(sandbox.json(SEARCH)["perfect"], "10944");
+    assert_eq!(sandbox.json("pause job")["status"], "complete");
 }

@@ -1,0 +1,9 @@
+//! What the tests share.
+
+pub mod fake_worker;
+pub mod fixtures;
+pub mod port;
+pub mod process;
+pub mod report;
+pub mod sandbox;
+pub mod wait;
