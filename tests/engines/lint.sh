@@ -3,12 +3,16 @@
 # shellcheck source=tests/engines/common.sh
 source "$(dirname "$0")/common.sh"
 debian_packages shellcheck
-python_packages ruff
+python_packages ruff mypy
+conda_packages actionlint actionlint
+# This comes last, since tsc finds itself by CONDA_PREFIX.
 conda_packages web biome typescript
 cd "$root"
 
-shellcheck --external-sources .ci/run deploy/*.sh deploy/*/*.sh deploy/slurm/* tests/engines/*.sh
+shellcheck --external-sources .ci/* deploy/*.sh deploy/*/*.sh deploy/slurm/* tests/*/*.sh tests/*/*/*.sh
+actionlint
 ruff check --no-cache --line-length 120 tests
 ruff format --no-cache --line-length 120 --check tests
+mypy --strict --cache-dir /dev/null tests/compatibility/*.py tests/compatibility/items/*.py
 biome lint --error-on-warnings src/dashboard
 tsc --noEmit --allowJs --checkJs --strict --target es2022 --lib es2022,dom,dom.iterable src/dashboard/refresh.js
