@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Rule, Symbol, Symbols, Template};
+use crate::{Rule, Symbol, Symbols, Template, Theorem};
 
 /// The largest size that can be searched: its cells fit one 128-bit plane, and its states 15 bits.
 pub const MAX_SEARCH_SIZE: usize = 11;
@@ -84,36 +84,6 @@ pub enum DefinitionError {
     /// Spectra are asked for in perfect mode.
     #[error("the table of spectra needs spectrum mode")]
     SpectraInPerfectMode,
-}
-
-/// A reason why a space holds no perfect board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Theorem {
-    /// The size is even.
-    EvenSize,
-    /// At most two symbols can occur.
-    TwoSymbols,
-    /// The coins move at once.
-    Simultaneous,
-}
-
-impl fmt::Display for Theorem {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::EvenSize => {
-                "no board of even size is perfect: a step is the square of a half step, so an even permutation, \
-                 but one cycle through an even number of states is odd"
-            }
-            Self::TwoSymbols => {
-                "no board on two symbols is perfect: a linear function that is equal on both arrows \
-                 keeps its difference between the coins"
-            }
-            Self::Simultaneous => {
-                "no board is perfect under the simultaneous rule: coins that share a cell stay together"
-            }
-        })
-    }
 }
 
 impl Definition {

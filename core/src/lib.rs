@@ -17,8 +17,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod board;
-mod construct;
 mod definition;
 mod estimate;
 mod findings;
@@ -26,34 +24,27 @@ mod game;
 mod interval;
 mod kernel;
 mod lines;
-mod maze;
 mod multiway;
-pub mod naive;
-pub mod notebook;
 mod numbering;
 mod order;
 mod range;
 mod search;
 mod space;
-mod symbol;
-mod symmetry;
 mod tally;
-mod template;
 
-pub use board::{Board, BoardError};
-pub use definition::{Definition, DefinitionBuilder, DefinitionError, MAX_SEARCH_SIZE, Mode, Theorem, UnknownMode};
+pub use definition::{Definition, DefinitionBuilder, DefinitionError, MAX_SEARCH_SIZE, Mode, UnknownMode};
 pub use estimate::Estimate;
 pub use findings::{Findings, Place};
-pub use game::{Game, Rule, Spectrum, UnknownRule};
+pub use game::{
+    Board, BoardError, Class, Game, Rule, Spectrum, Symbol, Symbols, SymbolsError, Symmetry, Template, Theorem,
+    UnknownRule, naive, notebook,
+};
 pub use interval::{RangeError, ShardInterval};
 pub use kernel::{Kernel, UnavailableKernel};
-pub use maze::{Coins, Maze, NoCentre};
+pub use multiway::{Coins, Maze, NoCentre};
 pub use num_bigint::BigUint;
 pub use numbering::Numbering;
 pub use range::ShardRange;
 pub use search::Searcher;
 pub use space::{CountError, SHARD_NUMBERING, Space};
-pub use symbol::{Symbol, Symbols, SymbolsError};
-pub use symmetry::{Class, Symmetry};
 pub use tally::{Histogram, Imbalance, MAX_SPECTRA, Tally};
-pub use template::Template;

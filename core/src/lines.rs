@@ -8,7 +8,7 @@
 use std::cmp::Ordering;
 use std::ops::{Add, BitOr};
 
-use crate::symmetry::Turn;
+use crate::game::Turn;
 use crate::{Definition, Symbol};
 
 /// What a search remembers of the cells that it has set. It is the sum of one step for each cell.
@@ -104,7 +104,7 @@ impl Lines {
         let codes = symbols.len().pow(size as u32);
         let mut maps = [Vec::new(), Vec::new()];
         for turn in Turn::all(definition.rule, definition.symbols) {
-            maps[usize::from(turn.transposes)].extend((0..size).map(|left| LineMap::new(turn, left, size, &symbols)));
+            maps[usize::from(turn.transposes())].extend((0..size).map(|left| LineMap::new(turn, left, size, &symbols)));
         }
 
         let own_symmetries = |code: usize| maps[0].iter().filter(|map| usize::from(map.image[code]) == code).count();
@@ -224,11 +224,11 @@ impl LineMap {
         let turned: Vec<usize> = symbols.iter().map(|&symbol| turned(symbol)).collect();
         // Each place of the line, most significant first, extends the table by one digit.
         let image = (0..size).fold(vec![0], |image: Vec<u16>, place| {
-            let flipped = if turn.flips_columns { size - 1 - place } else { place };
+            let flipped = if turn.flips_columns() { size - 1 - place } else { place };
             let weight = base.pow((size - 1 - (flipped + size - left) % size) as u32);
             image.iter().flat_map(|&code| turned.iter().map(move |&digit| code + (digit * weight) as u16)).collect()
         });
-        Self { image, reads_lines_backward: turn.flips_rows }
+        Self { image, reads_lines_backward: turn.flips_rows() }
     }
 }
 

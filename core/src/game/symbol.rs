@@ -16,7 +16,7 @@ impl Symbol {
 
     /// The symbol with this number, if it is below 8.
     pub fn new(number: u8) -> Option<Self> {
-        (number < 8).then_some(Self(number))
+        Self::ALL.get(usize::from(number)).copied()
     }
 
     /// The symbol written as this digit.
@@ -44,8 +44,14 @@ impl Symbol {
         ARROWS[usize::from(self.0)]
     }
 
+    /// How it is written.
+    pub(super) fn digit(self) -> char {
+        char::from(b'0' + self.0)
+    }
+
     /// The arrow that points the other way.
     pub fn reversed(self) -> Self {
+        // Opposite arrows are 0 and 2, 1 and 3, 4 and 6, and 5 and 7.
         Self(self.0 ^ 2)
     }
 
@@ -53,7 +59,9 @@ impl Symbol {
     pub fn move_from(self, cell: usize, size: usize) -> usize {
         let (down, right) = self.step();
         let wrap = |coordinate: usize, step: i8| (coordinate + size).wrapping_add_signed(step.into()) % size;
-        wrap(cell / size, down) * size + wrap(cell % size, right)
+        let row = wrap(cell / size, down);
+        let column = wrap(cell % size, right);
+        row * size + column
     }
 }
 
@@ -95,7 +103,7 @@ impl Symbols {
 
     /// Whether `symbol` is a member.
     pub fn contains(self, symbol: Symbol) -> bool {
-        self.0 >> symbol.0 & 1 == 1
+        self.0 & (1 << symbol.0) != 0
     }
 
     /// How many members there are, 1 to 8.
@@ -116,13 +124,19 @@ impl FromStr for Symbols {
             }
             set.0 |= 1 << symbol.0;
         }
-        if set.0 == 0 { Err(SymbolsError::Empty) } else { Ok(set) }
+        if set.0 == 0 {
+            return Err(SymbolsError::Empty);
+        }
+        Ok(set)
     }
 }
 
 impl fmt::Display for Symbols {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.iter().try_for_each(|symbol| symbol.fmt(formatter))
+        for symbol in self.iter() {
+            symbol.fmt(formatter)?;
+        }
+        Ok(())
     }
 }
 

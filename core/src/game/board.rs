@@ -1,49 +1,54 @@
 //! A square torus of arrows, packed at three bits a cell.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
 
 use bitvec::prelude::*;
 
-use crate::Symbol;
+use super::canonical::LeastImage;
+use super::construct::perfect_cells;
+use super::rule::Rule;
+use super::spectrum::Spectrum;
+use super::square::{BoardError, read_square, size_of_square, write_square};
+use super::symbol::Symbol;
+use super::theorem::Theorem;
+use super::walker::Walker;
 
 const BITS_PER_CELL: usize = 3;
 
 /// An n×n torus of arrows, written row by row like `013/320/003`.
 ///
 /// Boards of one size are ordered as their text is.
+///
+/// ```
+/// use coinperm_core::{Board, Rule};
+///
+/// let board: Board = "013/320/003".parse()?;
+/// assert_eq!(board.get(0, 1).arrow(), '→');
+/// assert_eq!(board.spectrum(Rule::Sequential).to_string(), "81");
+/// assert_eq!(board.class(Rule::Sequential).orbit, 144);
+/// # Ok::<(), coinperm_core::BoardError>(())
+/// ```
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Board {
     size: usize,
     bits: BitBox<u64, Msb0>,
 }
 
-/// Why cells or text are not a board.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+/// A board's class under all the symmetries of a rule.
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum BoardError {
-    /// The number of cells is zero or not a square.
-    #[error("{0} cells do not make a square board")]
-    NotSquare(usize),
-    /// A row's length differs from the number of rows.
-    #[error("row {row} has {cells} cells, but there are {rows} rows")]
-    Ragged {
-        /// The row, counted from 1.
-        row: usize,
-        /// Its length.
-        cells: usize,
-        /// The number of rows.
-        rows: usize,
-    },
-    /// A character is not a digit from 0 to 7.
-    #[error("{0:?} is not a symbol; symbols are the digits 0 to 7")]
-    UnknownSymbol(char),
+pub struct Class {
+    /// The least image, read row by row.
+    pub canonical: Board,
+    /// The number of distinct images.
+    pub orbit: u64,
 }
 
 impl Board {
     /// The board with these cells, given row by row.
     pub fn from_cells(cells: &[Symbol]) -> Result<Self, BoardError> {
-        let size = side_of(cells.len())?;
+        let size = size_of_square(cells.len())?;
         Ok(Self::from_fn(size, |row, column| cells[row * size + column]))
     }
 
@@ -55,9 +60,16 @@ impl Board {
         assert!(size > 0, "a board has at least one cell");
         let mut bits = bitbox![u64, Msb0; 0; size * size * BITS_PER_CELL];
         for (cell, field) in bits.chunks_exact_mut(BITS_PER_CELL).enumerate() {
-            field.store_be(symbol_at(cell / size, cell % size).number());
+            let symbol = symbol_at(cell / size, cell % size);
+            field.store_be(symbol.number());
         }
         Self { size, bits }
+    }
+
+    /// A perfect board on the symbols `012`, or the reason why this size has none.
+    pub fn construct(size: usize) -> Result<Self, Theorem> {
+        let cells = perfect_cells(size)?;
+        Ok(Self::from_fn(size, |row, column| cells[row * size + column]))
     }
 
     /// The number of rows, and of columns.
@@ -67,7 +79,9 @@ impl Board {
 
     /// The arrow in a cell. Coordinates wrap around.
     pub fn get(&self, row: usize, column: usize) -> Symbol {
-        let cell = row % self.size * self.size + column % self.size;
+        let row = row % self.size;
+        let column = column % self.size;
+        let cell = row * self.size + column;
         unpack(&self.bits[cell * BITS_PER_CELL..][..BITS_PER_CELL])
     }
 
@@ -75,45 +89,28 @@ impl Board {
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Symbol> + '_ {
         self.bits.chunks_exact(BITS_PER_CELL).map(unpack)
     }
+
+    /// Whether one cycle passes through all n⁴ states, under the sequential rule.
+    pub fn is_perfect(&self) -> bool {
+        self.spectrum(Rule::Sequential).is_perfect(self.size)
+    }
+
+    /// The cycle lengths under `rule`. Takes n⁴ steps and n⁴ bits.
+    pub fn spectrum(&self, rule: Rule) -> Spectrum {
+        Walker::new(self.cells().collect(), rule).spectrum()
+    }
+
+    /// The class of this board under all the symmetries of `rule`.
+    pub fn class(&self, rule: Rule) -> Class {
+        let cells: Vec<Symbol> = self.cells().collect();
+        let least = LeastImage::of(&cells, rule);
+        let canonical = Self::from_fn(self.size, |row, column| least.get(row, column));
+        Class { canonical, orbit: least.orbit() }
+    }
 }
 
 fn unpack(field: &BitSlice<u64, Msb0>) -> Symbol {
     Symbol::ALL[field.load_be::<usize>()]
-}
-
-fn side_of(cells: usize) -> Result<usize, BoardError> {
-    let size = cells.isqrt();
-    if cells > 0 && size * size == cells { Ok(size) } else { Err(BoardError::NotSquare(cells)) }
-}
-
-/// Reads a square of one-character cells, with or without `/` between the rows.
-pub(crate) fn read_square<Cell>(text: &str, read_cell: impl Fn(char) -> Option<Cell>) -> Result<Vec<Cell>, BoardError> {
-    let cells: Vec<Cell> = text
-        .chars()
-        .filter(|&character| character != '/')
-        .map(|character| read_cell(character).ok_or(BoardError::UnknownSymbol(character)))
-        .collect::<Result<_, _>>()?;
-    let rows = text.split('/').count();
-    let lengths = text.split('/').map(|row| row.chars().count());
-    match lengths.enumerate().find(|&(_, length)| rows > 1 && length != rows) {
-        Some((row, cells)) => Err(BoardError::Ragged { row: row + 1, cells, rows }),
-        None => side_of(cells.len()).map(|_| cells),
-    }
-}
-
-/// Writes one-character cells with `/` between the rows.
-pub(crate) fn write_square(
-    formatter: &mut fmt::Formatter,
-    size: usize,
-    cells: impl Iterator<Item = char>,
-) -> fmt::Result {
-    for (index, cell) in cells.enumerate() {
-        if index > 0 && index % size == 0 {
-            formatter.write_char('/')?;
-        }
-        formatter.write_char(cell)?;
-    }
-    Ok(())
 }
 
 impl FromStr for Board {
@@ -121,13 +118,14 @@ impl FromStr for Board {
 
     /// Reads `013/320/003` or `013320003`.
     fn from_str(text: &str) -> Result<Self, BoardError> {
-        Self::from_cells(&read_square(text, Symbol::from_digit)?)
+        let cells = read_square(text, Symbol::from_digit)?;
+        Self::from_cells(&cells)
     }
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write_square(formatter, self.size, self.cells().map(|symbol| char::from(b'0' + symbol.number())))
+        write_square(formatter, self.size, self.cells().map(Symbol::digit))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The named boards of the notebook that defines the game,
 //! <https://community.wolfram.com/groups/-/m/t/990814>.
 
-use crate::Board;
+use super::board::Board;
 
 const BOARDS: [(&str, &str); 4] = [
     ("EdsGame", "02332/23260/21245/31123/12332"),
@@ -17,5 +17,6 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 /// The board of this name, in any letter case.
 pub fn board(name: &str) -> Option<Board> {
-    BOARDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).and_then(|(_, text)| text.parse().ok())
+    let (_, text) = BOARDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+    text.parse().ok()
 }

@@ -3,8 +3,8 @@
 
 use num_bigint::BigUint;
 
-use crate::Board;
-use crate::multiway::Multiway;
+use super::graph::Multiway;
+use crate::game::Board;
 
 /// The (row, column) cells of two identical coins, the lesser first.
 pub type Coins = [(usize, usize); 2];
@@ -22,16 +22,21 @@ pub struct Maze {
 #[error("the coins of a maze start on the centre cell, so its board needs an odd size")]
 pub struct NoCentre;
 
-fn moves(board: &Board, [one, other]: Coins) -> impl Iterator<Item = Coins> + use<> {
-    let slide = |(row, column): (usize, usize), still: (usize, usize)| {
-        let (down, right) = board.get(still.0, still.1).step();
-        let along = |coordinate: usize, step: i8| {
-            coordinate.checked_add_signed(step.into()).filter(|&moved| moved < board.size())
-        };
-        let moved = (along(row, down)?, along(column, right)?);
-        Some([moved.min(still), moved.max(still)])
-    };
-    [slide(one, other), slide(other, one)].into_iter().flatten()
+/// The coins after `mover` follows the arrow under `still`, unless that takes it off the board.
+fn slide(board: &Board, mover: (usize, usize), still: (usize, usize)) -> Option<Coins> {
+    let (down, right) = board.get(still.0, still.1).step();
+    let row = mover.0.checked_add_signed(down.into())?;
+    let column = mover.1.checked_add_signed(right.into())?;
+    if row >= board.size() || column >= board.size() {
+        return None;
+    }
+    let moved = (row, column);
+    Some([moved.min(still), moved.max(still)])
+}
+
+/// The coins after each move that the player can make.
+fn choices(board: &Board, [one, other]: Coins) -> impl Iterator<Item = Coins> + use<> {
+    [slide(board, one, other), slide(board, other, one)].into_iter().flatten()
 }
 
 impl Maze {
@@ -41,28 +46,25 @@ impl Maze {
             return Err(NoCentre);
         }
         let centre = (board.size() / 2, board.size() / 2);
-        let graph = Multiway::explore([centre; 2], |&coins| moves(board, coins));
+        let graph = Multiway::explore([centre; 2], |&coins| choices(board, coins));
         let (solution, solution_count) = graph.shortest_returns();
         Ok(Self { graph, solution, solution_count })
     }
 
     /// The reachable states. The start is state 0.
     pub fn states(&self) -> &[Coins] {
-        &self.graph.states
+        self.graph.states()
     }
 
     /// Each distinct move, as (from, to).
     pub fn moves(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
-        self.graph
-            .successors
-            .iter()
-            .enumerate()
-            .flat_map(|(from, successors)| successors.iter().map(move |&to| (from, to)))
+        let moves_from = |from| self.graph.successors(from).iter().map(move |&to| (from, to));
+        (0..self.states().len()).flat_map(moves_from)
     }
 
     /// The states with no move.
     pub fn dead_ends(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..self.graph.states.len()).filter(|&state| self.graph.successors[state].is_empty())
+        (0..self.states().len()).filter(|&state| self.graph.successors(state).is_empty())
     }
 
     /// The states of one shortest solution, with the start at both ends; empty if there is none.

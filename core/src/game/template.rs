@@ -3,8 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::board::{read_square, write_square};
-use crate::{BoardError, Symbol};
+use super::square::{BoardError, read_square, write_square};
+use super::symbol::Symbol;
+
+const FREE_CELL: char = '.';
 
 /// A board in which some cells are free, written like `013/3.0/...`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -26,13 +28,18 @@ impl FromStr for Template {
     type Err = BoardError;
 
     fn from_str(text: &str) -> Result<Self, BoardError> {
-        read_square(text, |cell| if cell == '.' { Some(None) } else { Symbol::from_digit(cell).map(Some) }).map(Self)
+        let read_cell = |character| match character {
+            FREE_CELL => Some(None),
+            digit => Symbol::from_digit(digit).map(Some),
+        };
+        let cells = read_square(text, read_cell)?;
+        Ok(Self(cells))
     }
 }
 
 impl fmt::Display for Template {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let cells = self.0.iter().map(|cell| cell.map_or('.', |symbol| char::from(b'0' + symbol.number())));
+        let cells = self.0.iter().map(|cell| cell.map_or(FREE_CELL, Symbol::digit));
         write_square(formatter, self.size(), cells)
     }
 }
