@@ -1,50 +1,117 @@
 //! The mathematics of the Coin Permutation Game, with no I/O, clock or threads.
 //!
-//! A [`Board`] is a torus of arrows. Two coins each move along the arrow under the other, and the board is *perfect*
-//! when one cycle passes through all their states. A [`Space`] of boards is cut into numbered shards, and any range of
-//! them can be searched.
+//! A [`Board`] is a torus of arrows. Two coins take turns, and each moves along the arrow under the other. The board is
+//! *perfect* when one cycle passes through all n⁴ states of the coins.
+//!
+//! # One board
+//!
+//! The digits `0` to `7` stand for ↓ → ↑ ← ↘ ↗ ↖ ↙. A board's [`Spectrum`] is the lengths of its cycles.
 //!
 //! ```
-//! use coinperm_core::{Board, Definition, Kernel, Rule, ShardRange, Space};
+//! use coinperm_core::{Board, Rule};
 //!
 //! let board: Board = "013/320/003".parse()?;
-//! assert!(board.spectrum(Rule::Sequential).is_perfect(3));
+//! assert!(board.is_perfect());
 //!
-//! let space = Space::new(Definition::new(3, "012".parse()?))?;
-//! let everything = ShardRange { start: 0_u8.into(), count: space.shard_count().try_into()? };
-//! let findings = space.search(&everything, 0, Kernel::best());
-//! assert_eq!(findings.tally.hits * u128::from(space.symmetries()), 504);
+//! // If every arrow points down, each of the 81 states comes back after 3 steps.
+//! let dull: Board = "000/000/000".parse()?;
+//! assert_eq!(dull.spectrum(Rule::Sequential).to_string(), "3^27");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Counting perfect boards
+//!
+//! A [`Definition`] says which boards to search, and a [`Space`] searches them.
+//!
+//! ```
+//! use coinperm_core::{BigUint, Definition, Space};
+//!
+//! let definition = Definition::builder(3).symbols("012".parse()?).build()?;
+//! let space = Space::new(definition)?;
+//! assert_eq!(space.count_perfect()?, BigUint::from(504_u32));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Histograms, and the boards themselves
+//!
+//! [`Mode::Spectrum`] counts the cycles of every board, in a [`Tally`]. Any search can also keep the first perfect boards
+//! that it meets.
+//!
+//! ```
+//! use coinperm_core::{Definition, Kernel, Mode, Space};
+//!
+//! let definition = Definition::builder(3).symbols("012".parse()?).mode(Mode::Spectrum).build()?;
+//! let space = Space::new(definition)?;
+//! let shards = space.shards();
+//! let findings = space.search_shards(&shards, 5, Kernel::best())?;
+//!
+//! // Of the 3⁹ boards, 504 have one cycle, whose length is 81.
+//! assert_eq!(findings.tally.weight(), 19_683);
+//! assert_eq!(findings.tally.cycle_count[&1], 504);
+//! assert_eq!(findings.tally.longest_cycle[&81], 504);
+//!
+//! for board in space.kept_boards(&findings, &shards)? {
+//!     assert!(board.is_perfect());
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Large spaces
+//!
+//! A space is cut into numbered shards, in a random order. So threads can each search a [`ShardInterval`] and
+//! [add](Tally::add) their tallies, and the first few shards give an [`Estimate`] for the whole.
+//!
+//! ```
+//! use coinperm_core::{Definition, Kernel, Space};
+//!
+//! let space = Space::new(Definition::builder(5).symbols("012".parse()?).build()?)?;
+//! let sample = space.shards().first(10_000);
+//! let findings = space.search_shards(&sample, 0, Kernel::best())?;
+//!
+//! let estimate = space.estimate(&findings.tally, &sample.len()).ok_or("too few shards")?;
+//! assert!((estimate.low..estimate.high).contains(&1_402_211_500.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod definition;
-mod estimate;
-mod findings;
+// Each module imports only from those on the lines above its own:
+//
+//     bits, simd, game
+//     space, multiway
+//     results
+//     search
+//     api
+//     compat
+mod api;
+mod bits;
+mod compat;
 mod game;
-mod interval;
-mod kernel;
-mod lines;
 mod multiway;
-mod numbering;
-mod order;
-mod range;
+mod results;
 mod search;
+mod simd;
 mod space;
-mod tally;
 
-pub use definition::{Definition, DefinitionBuilder, DefinitionError, MAX_SEARCH_SIZE, Mode, UnknownMode};
-pub use estimate::Estimate;
-pub use findings::{Findings, Place};
+pub use api::{CountError, Space};
 pub use game::{
     Board, BoardError, Class, Game, Rule, Spectrum, Symbol, Symbols, SymbolsError, Symmetry, Template, Theorem,
     UnknownRule, naive, notebook,
 };
-pub use interval::{RangeError, ShardInterval};
-pub use kernel::{Kernel, UnavailableKernel};
 pub use multiway::{Coins, Maze, NoCentre};
+/// The integer of any size in which boards and shards are counted.
 pub use num_bigint::BigUint;
-pub use numbering::Numbering;
-pub use range::ShardRange;
-pub use search::Searcher;
-pub use space::{CountError, SHARD_NUMBERING, Space};
-pub use tally::{Histogram, Imbalance, MAX_SPECTRA, Tally};
+pub use results::{Estimate, Findings, Histogram, MAX_SPECTRA, Tally};
+pub use search::{Kernel, UnavailableKernel};
+pub use space::{
+    Definition, DefinitionBuilder, DefinitionError, MAX_SEARCH_SIZE, Mode, Numbering, RangeError, ShardInterval,
+    UnknownMode,
+};
+
+// What only a cluster needs, and what is kept for released programs.
+#[doc(hidden)]
+#[allow(deprecated, reason = "it stays public")]
+pub use {
+    api::Searcher,
+    compat::{SHARD_NUMBERING, ShardRange},
+    results::Imbalance,
+    space::Place,
+};

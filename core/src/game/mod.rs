@@ -29,3 +29,4 @@ pub use symmetry::Symmetry;
 pub use template::Template;
 pub use theorem::Theorem;
 pub(crate) use turn::Turn;
+pub(crate) use walker::Walker;

@@ -1,58 +1,132 @@
 //! Cell elimination, one point at a time.
 //!
-//! A *point* is a cell and the position of the coin that reads it. The half step enters a point, moves the position
-//! along the cell's arrow, and leaves by that *exit* for another entry. With the decided cells collapsed, `next` takes
-//! each exit of an undecided cell to the entry that follows. Deciding a cell joins its entries to its exits. The
-//! spliced points keep their links, so the splice can be undone (Knuth's dancing links).
+//! # Words
 //!
-//! A cell's *rank* counts from the last cell to be decided, so the undecided points are always the lowest.
+//! A *half step* moves one coin along the arrow under the other, and then the coins swap roles. Two make one step of
+//! the game, and a board of odd size is perfect exactly when its half steps form one cycle.
+//!
+//! - A *point* is a cell and a *position*: the reading coin is on the cell, and the moving coin at the position. So a
+//!   cell has n² points, and its arrow matters at those points only.
+//! - A half step comes to a point as an *entry*. The arrow changes the position, which gives the *exit*, a point of the
+//!   same cell. Then the coins swap, which leads from that exit to another entry, whatever the arrows are.
+//! - A *link* leads from an exit of an undecided cell to the next entry of an undecided cell. It skips the decided cells
+//!   on the way, and its *length* counts the half steps. The links are all that a node needs to know of those cells.
+//! - To *eliminate* a cell is to put an arrow in it, and so to connect each entry to its exit. The link into the entry
+//!   and the link out of the exit become one. If they are one link already, a cycle has *closed*.
+//!
+//! A point's number is its cell's height times the [`stride`], plus its position. So the cell to go next has the
+//! highest points that are left.
+//!
+//! # An example
+//!
+//! The node `011/123/2..` has two undecided cells. The last has the points 0 to 8, and the one before it has 16 to 24:
+//!
+//! ```text
+//! exit     0  1  2  3  4  5  6  7  8    16 17 18 19 20 21 22 23 24
+//! next    17 22  6 20 16 21  5 24  8    19  1  2  3  0 18  4 23  7
+//! length   8  3  3  8  7  2  3  1  1    14  2  2  2  6  4 13  1  1
+//! ```
+//!
+//! Put `↓` in the cell that goes next. That takes position 2 to 5, so entry 18 to exit 21, whose link leads back to 18. A
+//! cycle of 4 half steps has closed, and no board below is perfect. Put `←` there instead:
+//!
+//! ```text
+//! entry        16 17 18 19 20 21 22 23 24
+//! its exit     18 16 17 21 19 20 24 22 23
+//! ```
+//!
+//! No cycle closes. The link from exit 4, say, entered at 16, so it goes on from exit 18, and reaches 2:
+//!
+//! ```text
+//! exit     0  1  2  3  4  5  6  7  8
+//! next     1  7  6  3  2  0  5  4  8
+//! length  28  4  3 10  9  8  3 15  1
+//! ```
+//!
+//! With `→` in the last cell, entry 0 leads to exit 1 and so to entry 7, and in all through these entries:
+//!
+//! ```text
+//! cycle    0  7  8  5  3  2  1  6  4
+//! ```
+//!
+//! That is all nine, and the lengths add up to 81, so `011/123/231` is perfect.
+//!
+//! An eliminated point keeps its own links, so an elimination can be undone in reverse order (Knuth's dancing links).
 
-use crate::{Space, Symbol};
+use crate::game::Symbol;
+use crate::simd::BLOCK_BYTES;
+use crate::space::Layout;
 
-/// Each cell's points start at a multiple of this, so that they are whole blocks of the vector kernels.
-pub(crate) fn stride(size: usize) -> usize {
-    (size * size).next_multiple_of(16)
+/// Each cell's points start at a multiple of this, so that they are whole blocks of a vector.
+pub(super) fn stride(size: usize) -> usize {
+    (size * size).next_multiple_of(BLOCK_BYTES)
 }
 
+/// The *moves* of an arrow: by the position of an entry, the position of its exit.
+fn moves_of(symbol: Symbol, size: usize) -> Vec<u16> {
+    (0..size * size).map(|position| symbol.move_from(position, size) as u16).collect()
+}
+
+/// The moves of each digit's arrow.
+pub(super) fn moves_by_digit(layout: &Layout) -> Vec<Vec<u16>> {
+    layout.symbols().iter().map(|&symbol| moves_of(symbol, layout.size())).collect()
+}
+
+/// The links of one node.
 #[derive(Clone, Debug)]
-pub(crate) struct Links {
-    /// By exit. The padding after each cell's points leads to point 0.
-    pub next: Vec<u16>,
-    /// By exit: the half steps from there to the next entry.
-    pub length: Vec<u16>,
-    /// By entry.
+pub(super) struct Links {
+    /// By exit, the entry that it leads to. The padding after each cell's points leads to point 0.
+    next: Vec<u16>,
+    /// By exit, the half steps to that entry.
+    length: Vec<u16>,
+    /// By entry, the exit that leads to it.
     previous: Vec<u16>,
     stride: usize,
 }
 
-/// Where an arrow takes each position.
-pub(crate) fn moves(symbol: Symbol, size: usize) -> Vec<u16> {
-    (0..size * size).map(|position| symbol.move_from(position, size) as u16).collect()
-}
-
 impl Links {
-    /// The links with the template's cells decided, and the lengths of the half-step cycles that those close.
-    pub fn new(space: &Space) -> (Self, Vec<u16>) {
-        let (size, cells) = (space.definition().size, space.fixed.len());
-        let fixed: Vec<_> = (0..cells).filter_map(|cell| Some((cell, space.fixed[cell]?))).collect();
-        let mut rank = vec![0; cells];
-        let by_rank = space.free.iter().rev().copied().chain(fixed.iter().map(|&(cell, _)| cell));
-        by_rank.enumerate().for_each(|(place, cell)| rank[cell] = place);
+    /// The links with the template's cells eliminated, and the lengths of the half-step cycles that those close.
+    pub fn of_template(layout: &Layout) -> (Self, Vec<u16>) {
+        let free_cells = layout.free_cells();
+        let mut heights = vec![0; layout.fixed().len()];
+        for (height, &cell) in free_cells.iter().rev().enumerate() {
+            heights[cell] = height;
+        }
+        // The template's cells stand above all the free ones, so that their points can be cut off afterwards.
+        let mut fixed_symbols = Vec::new();
+        for (cell, &fixed) in layout.fixed().iter().enumerate() {
+            if let Some(symbol) = fixed {
+                heights[cell] = free_cells.len() + fixed_symbols.len();
+                fixed_symbols.push(symbol);
+            }
+        }
 
-        let stride = stride(size);
-        let blank = vec![0; cells * stride];
-        let mut links = Self { next: blank.clone(), length: vec![1; blank.len()], previous: blank, stride };
-        for (cell, position) in (0..cells).flat_map(|cell| (0..cells).map(move |position| (cell, position))) {
-            // The coins swap roles: the cell that was read is now the mover's position.
-            let (exit, entry) = (rank[cell] * stride + position, rank[position] * stride + cell);
-            (links.next[exit], links.previous[entry]) = (entry as u16, exit as u16);
-        }
+        let mut links = Self::of_empty_board(&heights, stride(layout.size()));
         let mut closed = Vec::new();
-        fixed.iter().for_each(|&(cell, symbol)| links.splice(rank[cell], &moves(symbol, size), &mut closed));
-        for points in [&mut links.next, &mut links.length, &mut links.previous] {
-            points.truncate(space.free.len() * stride);
+        for (height, symbol) in (free_cells.len()..).zip(fixed_symbols) {
+            links.eliminate(height, &moves_of(symbol, layout.size()), &mut closed);
         }
+        let free_points = free_cells.len() * links.stride;
+        links.next.truncate(free_points);
+        links.length.truncate(free_points);
+        links.previous.truncate(free_points);
         (links, closed)
+    }
+
+    /// Takes the height of each cell.
+    fn of_empty_board(heights: &[usize], stride: usize) -> Self {
+        let points = heights.len() * stride;
+        let mut links = Self { next: vec![0; points], length: vec![1; points], previous: vec![0; points], stride };
+        for cell in 0..heights.len() {
+            for position in 0..heights.len() {
+                // The coins swap roles: the one that moved is read next, and the one that was read moves.
+                let exit = heights[cell] * stride + position;
+                let entry = heights[position] * stride + cell;
+                links.next[exit] = entry as u16;
+                links.previous[entry] = exit as u16;
+            }
+        }
+        links
     }
 
     pub fn copy_from(&mut self, other: &Self) {
@@ -61,81 +135,131 @@ impl Links {
         self.previous.copy_from_slice(&other.previous);
     }
 
-    /// Decides a cell, and lists the lengths of the cycles that close.
+    /// By exit, the entry that it leads to. Only the undecided cells' values mean anything.
     #[inline]
-    pub fn splice(&mut self, rank: usize, moves: &[u16], closed: &mut Vec<u16>) {
-        let first = rank * self.stride;
-        let (next, previous, length) = (&mut self.next[..], &mut self.previous[..], &mut self.length[..]);
-        for (entry, &moved) in (first..).zip(moves) {
-            let (before, exit) = (usize::from(previous[entry]), first + usize::from(moved));
-            if before == exit {
+    pub fn next(&self) -> &[u16] {
+        &self.next
+    }
+
+    /// By exit, the half steps to that entry.
+    #[inline]
+    pub fn lengths(&self) -> &[u16] {
+        &self.length
+    }
+
+    // With lengths, for counting cycles.
+
+    /// Eliminates the cell at `height`, and lists the lengths of the cycles that close.
+    #[inline]
+    pub fn eliminate(&mut self, height: usize, moves: &[u16], closed: &mut Vec<u16>) {
+        let first_point = height * self.stride;
+        // As slices, their addresses and lengths stay in registers.
+        let next = &mut self.next[..];
+        let previous = &mut self.previous[..];
+        let length = &mut self.length[..];
+        for (entry, &moved) in (first_point..).zip(moves) {
+            let exit_before = usize::from(previous[entry]);
+            let exit = first_point + usize::from(moved);
+            if exit_before == exit {
                 closed.push(length[exit]);
             } else {
-                let after = next[exit];
-                (next[before], previous[usize::from(after)]) = (after, before as u16);
-                length[before] += length[exit];
+                let entry_after = next[exit];
+                next[exit_before] = entry_after;
+                previous[usize::from(entry_after)] = exit_before as u16;
+                length[exit_before] += length[exit];
             }
         }
     }
 
-    /// Undoes the latest [`splice`](Self::splice).
+    /// Undoes the latest [`eliminate`](Self::eliminate).
     #[inline]
-    pub fn unsplice(&mut self, rank: usize, moves: &[u16]) {
-        let first = rank * self.stride;
-        let (next, previous, length) = (&mut self.next[..], &mut self.previous[..], &mut self.length[..]);
+    pub fn restore(&mut self, height: usize, moves: &[u16]) {
+        let first_point = height * self.stride;
+        let next = &mut self.next[..];
+        let previous = &mut self.previous[..];
+        let length = &mut self.length[..];
         for (position, &moved) in moves.iter().enumerate().rev() {
-            let (entry, exit) = (first + position, first + usize::from(moved));
-            let before = usize::from(previous[entry]);
-            if before != exit {
-                (next[before], previous[usize::from(next[exit])]) = (entry as u16, exit as u16);
-                length[before] -= length[exit];
+            let entry = first_point + position;
+            let exit = first_point + usize::from(moved);
+            let exit_before = usize::from(previous[entry]);
+            if exit_before != exit {
+                next[exit_before] = entry as u16;
+                previous[usize::from(next[exit])] = exit as u16;
+                length[exit_before] -= length[exit];
             }
         }
     }
 
-    /// Whether deciding a cell would close a cycle at a single point. Most nodes die so, and this writes nothing.
+    // Without lengths, for finding perfect boards.
+
+    /// Whether the arrow takes some entry to an exit that leads straight back. Most nodes end so, and this writes nothing.
     #[inline]
-    pub fn closes_at_once(&self, rank: usize, moves: &[u16]) -> bool {
-        let first = rank * self.stride;
-        let exits = &self.next[first..][..moves.len()];
-        exits.len() > 1
-            && (first..)
-                .zip(moves)
-                .fold(false, |closes, (entry, &moved)| closes | (usize::from(exits[usize::from(moved)]) == entry))
+    pub fn closes_at_once(&self, height: usize, moves: &[u16]) -> bool {
+        // On a board of one cell, that cycle is the whole game.
+        if moves.len() == 1 {
+            return false;
+        }
+        let first_point = height * self.stride;
+        let next_by_position = &self.next[first_point..][..moves.len()];
+        let mut closes = false;
+        for (entry, &moved) in (first_point..).zip(moves) {
+            // No early return, which would be mispredicted.
+            closes |= usize::from(next_by_position[usize::from(moved)]) == entry;
+        }
+        closes
     }
 
-    /// Whether deciding the last cell leaves one cycle of the game. A half-step cycle of even length would be two.
+    /// Whether this arrow in the last cell leaves one cycle of the game.
     #[inline]
     pub fn is_one_cycle(&self, moves: &[u16]) -> bool {
-        let after = |&entry: &u16| Some(self.next[usize::from(moves[usize::from(entry)])]).filter(|&next| next != 0);
-        moves.len() % 2 == 1 && std::iter::successors(Some(0), after).count() == moves.len()
+        // A half-step cycle of even length is two cycles of the game.
+        if moves.len().is_multiple_of(2) {
+            return false;
+        }
+        let mut entry = 0;
+        let mut entries_visited = 0;
+        loop {
+            let exit = usize::from(moves[entry]);
+            entry = usize::from(self.next[exit]);
+            entries_visited += 1;
+            if entry == 0 {
+                return entries_visited == moves.len();
+            }
+        }
     }
 
-    /// Joins entries to exits until a cycle closes, and ignores lengths. Gives the number joined.
+    /// Eliminates the points of the cell at `height`, but stops at one that would close a cycle. Gives how many it did.
     #[inline]
-    pub fn join(&mut self, rank: usize, moves: &[u16]) -> usize {
-        let first = rank * self.stride;
-        let (next, previous) = (&mut self.next[..], &mut self.previous[..]);
+    pub fn eliminate_until_cycle(&mut self, height: usize, moves: &[u16]) -> usize {
+        let first_point = height * self.stride;
+        let next = &mut self.next[..];
+        let previous = &mut self.previous[..];
         for (position, &moved) in moves.iter().enumerate() {
-            let (before, exit) = (previous[first + position], first + usize::from(moved));
-            if usize::from(before) == exit {
+            let exit_before = previous[first_point + position];
+            let exit = first_point + usize::from(moved);
+            if usize::from(exit_before) == exit {
                 return position;
             }
-            let after = next[exit];
-            (next[usize::from(before)], previous[usize::from(after)]) = (after, before);
+            let entry_after = next[exit];
+            next[usize::from(exit_before)] = entry_after;
+            previous[usize::from(entry_after)] = exit_before;
         }
         moves.len()
     }
 
-    /// Undoes the latest [`join`](Self::join), given the moves that it made.
+    /// Undoes the latest [`eliminate_until_cycle`](Self::eliminate_until_cycle), given the moves that it used.
     #[inline]
-    pub fn unjoin(&mut self, rank: usize, moves: &[u16]) {
-        let first = rank * self.stride;
-        let (next, previous) = (&mut self.next[..], &mut self.previous[..]);
+    pub fn restore_points(&mut self, height: usize, moves: &[u16]) {
+        let first_point = height * self.stride;
+        let next = &mut self.next[..];
+        let previous = &mut self.previous[..];
         for (position, &moved) in moves.iter().enumerate().rev() {
-            let (entry, exit) = (first + position, first + usize::from(moved));
-            let (before, after) = (previous[entry], next[exit]);
-            (next[usize::from(before)], previous[usize::from(after)]) = (entry as u16, exit as u16);
+            let entry = first_point + position;
+            let exit = first_point + usize::from(moved);
+            let exit_before = previous[entry];
+            let entry_after = next[exit];
+            next[usize::from(exit_before)] = entry as u16;
+            previous[usize::from(entry_after)] = exit as u16;
         }
     }
 }

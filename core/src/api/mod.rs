@@ -1,0 +1,8 @@
+//! The types through which other crates search. They check what they are given, and then call the folders below:
+//! `space` for the layout, `search` for the work, and `results` for the laws.
+
+mod searcher;
+mod space;
+
+pub use searcher::Searcher;
+pub use space::{CountError, Space};

@@ -1,0 +1,250 @@
+//! A space of boards, and all that can be asked of it.
+
+use num_bigint::BigUint;
+
+use crate::game::{Board, Theorem};
+use crate::results::{self, Estimate, Findings, Imbalance, Tally};
+use crate::search::{Kernel, RangeSearch};
+use crate::space::{Definition, DefinitionError, Layout, Mode, Numbering, Place, RangeError, ShardInterval};
+
+/// The boards that a [`Definition`] describes, cut into numbered shards of equal size.
+///
+/// A shard is all the boards that share their first few free cells. Shards are numbered in a seeded random order, so the
+/// first few are a fair sample. Each is searched on its own, and their [tallies](Tally) add up.
+///
+/// Where it can, a search visits only one board of each class of symmetric boards, and gives it the weight of the class.
+///
+/// Its methods are of three kinds:
+/// - what it is, such as [`board_count`](Self::board_count) and [`shards`](Self::shards);
+/// - searching it: [`count_perfect`](Self::count_perfect) and [`search_shards`](Self::search_shards);
+/// - reading what a search found: [`perfect_boards`](Self::perfect_boards), [`kept_boards`](Self::kept_boards) and
+///   [`estimate`](Self::estimate).
+#[derive(Debug)]
+pub struct Space {
+    layout: Layout,
+}
+
+/// Why the perfect boards of a space cannot be counted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CountError {
+    /// The space has more than 2⁶⁴ boards, so no search of it would end.
+    #[error("no search can finish a space of {boards} boards; search some of its shards, and estimate the rest")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The number of boards in the space.
+        boards: BigUint,
+    },
+}
+
+impl Space {
+    /// Checks `definition`, and lays out its shards by numbering 1. That will never change.
+    pub fn new(definition: Definition) -> Result<Self, DefinitionError> {
+        Self::with_numbering(definition, Numbering::V1)
+    }
+
+    /// Checks `definition`, and lays out its shards by `numbering`.
+    pub fn with_numbering(definition: Definition, numbering: Numbering) -> Result<Self, DefinitionError> {
+        let layout = Layout::new(definition, numbering)?;
+        Ok(Self { layout })
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    // What it is.
+
+    /// What this space was made from.
+    pub fn definition(&self) -> &Definition {
+        self.layout.definition()
+    }
+
+    /// What its shard numbers mean.
+    pub fn numbering(&self) -> Numbering {
+        self.layout.numbering()
+    }
+
+    /// The number of boards.
+    pub fn board_count(&self) -> BigUint {
+        self.layout.board_count()
+    }
+
+    /// All its shards.
+    pub fn shards(&self) -> ShardInterval {
+        ShardInterval::new(BigUint::ZERO, self.shard_count().clone())
+    }
+
+    /// The number of shards. They are numbered from 0.
+    pub fn shard_count(&self) -> &BigUint {
+        self.layout.shard_count()
+    }
+
+    /// The number of boards in each shard.
+    pub fn boards_per_shard(&self) -> u64 {
+        self.layout.boards_per_shard()
+    }
+
+    /// The number of free cells that a shard fixes.
+    pub fn depth(&self) -> usize {
+        self.layout.depth()
+    }
+
+    /// The order of the group by which the search is reduced; 1 where it visits every board.
+    pub fn symmetries(&self) -> u64 {
+        self.layout.symmetries()
+    }
+
+    /// Whether its tallies have histograms.
+    pub fn has_histograms(&self) -> bool {
+        self.definition().has_histograms()
+    }
+
+    /// The theorem that settles this search without any work, if it is in perfect mode and there is one.
+    pub fn settled_by(&self) -> Option<Theorem> {
+        if self.has_histograms() {
+            return None;
+        }
+        self.definition().theorem()
+    }
+
+    /// The shard that is credited with `board`'s class, or `None` if the board is not in this space.
+    pub fn shard_of(&self, board: &Board) -> Option<BigUint> {
+        self.layout.shard_of(board)
+    }
+
+    // Searching it.
+
+    /// Counts all its perfect boards, on this thread, whatever its mode.
+    ///
+    /// Where a [`Theorem`] says that there are none, the answer comes at once. Otherwise it takes a search of the whole
+    /// space, which can be long well before it is refused: time a few shards first.
+    ///
+    /// # Errors
+    /// If no theorem applies, and the space has more than 2⁶⁴ boards.
+    pub fn count_perfect(&self) -> Result<BigUint, CountError> {
+        if self.definition().theorem().is_some() {
+            return Ok(BigUint::ZERO);
+        }
+        if !self.definition().can_be_finished() {
+            return Err(CountError::TooLarge { boards: self.board_count() });
+        }
+        if self.has_histograms() {
+            return self.in_perfect_mode().count_perfect();
+        }
+
+        let mut perfect = BigUint::ZERO;
+        let mut unsearched = self.shards();
+        while !unsearched.is_empty() {
+            let shards = unsearched.first(ShardInterval::MAX_SEARCH_LEN);
+            let findings = self.search_shards(&shards, 0, Kernel::best()).expect("one search can take these shards");
+            perfect += self.perfect_boards(&findings.tally);
+            unsearched = ShardInterval::new(shards.end().clone(), unsearched.end().clone());
+        }
+        Ok(perfect)
+    }
+
+    /// The same boards, for a search that can prune.
+    fn in_perfect_mode(&self) -> Self {
+        let definition = Definition { mode: Mode::Perfect, spectra: false, ..self.definition().clone() };
+        Self::with_numbering(definition, self.numbering()).expect("every space has a perfect mode")
+    }
+
+    /// Searches `shards` on this thread, and keeps their earliest `keep` perfect boards.
+    ///
+    /// # Errors
+    /// If [`check_range`](Self::check_range) refuses the shards.
+    pub fn search_shards(&self, shards: &ShardInterval, keep: u64, kernel: Kernel) -> Result<Findings, RangeError> {
+        let count = self.layout.checked_len(shards)?;
+        let mut search = RangeSearch::new(&self.layout, shards.start(), keep, kernel);
+        search.search(0..count);
+        Ok(search.finish())
+    }
+
+    /// Checks that one search can take `shards`.
+    ///
+    /// # Errors
+    /// If they reach past the end of the space, or are more than [`ShardInterval::MAX_SEARCH_LEN`].
+    pub fn check_range(&self, shards: &ShardInterval) -> Result<(), RangeError> {
+        self.layout.checked_len(shards)?;
+        Ok(())
+    }
+
+    // Reading what a search found.
+
+    /// The perfect boards that a tally stands for: its hits, with the symmetry weight applied.
+    pub fn perfect_boards(&self, tally: &Tally) -> BigUint {
+        // No symmetry but the identity leaves a perfect board as it is, so each has full weight.
+        BigUint::from(tally.hits) * self.symmetries()
+    }
+
+    /// The perfect boards that a search of `shards` kept. Under symmetry there is one for each class.
+    ///
+    /// # Errors
+    /// If [`check_range`](Self::check_range) refuses the shards, or a board is named that they do not hold.
+    pub fn kept_boards<'a>(
+        &'a self,
+        findings: &'a Findings,
+        shards: &ShardInterval,
+    ) -> Result<impl Iterator<Item = Board> + use<'a>, RangeError> {
+        let count = self.layout.checked_len(shards)?;
+        if !findings.kept.iter().all(|&place| self.layout.holds(place, count)) {
+            return Err(RangeError::BoardOutside { shards: shards.clone() });
+        }
+        let digits = self.layout.decode_places(shards.start(), findings.kept.iter().copied());
+        Ok(digits.map(|digits| self.layout.board_of(&digits)))
+    }
+
+    /// The boards at these places of the range that begins at `start`.
+    ///
+    /// # Panics
+    /// When it comes to a place outside the space. [`kept_boards`](Self::kept_boards) gives an error instead.
+    #[doc(hidden)]
+    pub fn boards(&self, start: &BigUint, places: impl IntoIterator<Item = Place>) -> impl Iterator<Item = Board> {
+        let shards_left = self.layout.shards_from(start);
+        let checked_places = places.into_iter().inspect(move |&place| {
+            assert!(
+                self.layout.holds(place, shards_left),
+                "{place:?} from shard {start} is outside the space, which has {} shards of {} boards; \
+                 Space::kept_boards gives an error instead",
+                self.shard_count(),
+                self.boards_per_shard(),
+            );
+        });
+        self.layout.decode_places(start, checked_places).map(|digits| self.layout.board_of(&digits))
+    }
+
+    /// Estimates its perfect boards from the tally of `shards` shards. They must be chosen without regard to what they
+    /// hold, as the first so many are. Gives `None` while there is too little to tell.
+    pub fn estimate(&self, sample: &Tally, shards: &BigUint) -> Option<Estimate> {
+        Estimate::from_sample(&self.layout, shards, sample)
+    }
+
+    // Checking what another machine found.
+
+    /// Checks everything that must hold of `findings`, if `shards` were searched for `keep` boards.
+    ///
+    /// At most `recheck` of the boards, evenly spread, are walked by the naive reference. The first always is.
+    #[doc(hidden)]
+    pub fn check_findings(
+        &self,
+        findings: &Findings,
+        shards: &ShardInterval,
+        keep: u64,
+        recheck: usize,
+    ) -> Result<(), Imbalance> {
+        results::check_findings(&self.layout, findings, shards, keep, recheck)
+    }
+
+    /// Checks everything that must hold of the tally of this many of its shards.
+    #[doc(hidden)]
+    pub fn check_tally(&self, tally: &Tally, shards: u128) -> Result<(), Imbalance> {
+        results::check_tally(&self.layout, tally, shards)
+    }
+
+    /// Checks what must hold only of the tally of all its shards: under symmetry, no fewer have a known weight.
+    #[doc(hidden)]
+    pub fn check_whole_tally(&self, tally: &Tally) -> Result<(), Imbalance> {
+        results::check_whole_tally(&self.layout, tally)
+    }
+}

@@ -1,0 +1,175 @@
+//! The laws that every right result obeys. A result may come from a faulty machine, so nothing in it is trusted.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::findings::Findings;
+use super::tally::{Histogram, MAX_SPECTRA, Tally, total};
+use crate::game::{Rule, naive};
+use crate::space::{Layout, Place, ShardInterval};
+
+/// A law that a tally or its boards break.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("it is not true that {0}")]
+pub struct Imbalance(&'static str);
+
+fn require(holds: bool, law: &'static str) -> Result<(), Imbalance> {
+    if holds { Ok(()) } else { Err(Imbalance(law)) }
+}
+
+/// Checks everything that must hold if `shards` were searched for `keep` boards, and walks `recheck` of those boards.
+pub(crate) fn check_findings(
+    layout: &Layout,
+    findings: &Findings,
+    shards: &ShardInterval,
+    keep: u64,
+    recheck: usize,
+) -> Result<(), Imbalance> {
+    require(shards.end() <= layout.shard_count(), "the range lies in the space")?;
+    let shard_count = shards.len().to_u64().ok_or(Imbalance("the range is short enough for one search"))?;
+    check_tally(layout, &findings.tally, shard_count.into())?;
+    if shards.len() == *layout.shard_count() {
+        check_whole_tally(layout, &findings.tally)?;
+    }
+    check_places(layout, findings, shard_count, keep)?;
+    check_boards(layout, shards.start(), &findings.kept, recheck)
+}
+
+/// Checks everything that must hold of the tally of this many shards.
+pub(crate) fn check_tally(layout: &Layout, tally: &Tally, shards: u128) -> Result<(), Imbalance> {
+    let definition = layout.definition();
+    let boards = shards.saturating_mul(layout.boards_per_shard().into());
+    check_hits(layout, tally, boards)?;
+
+    let has_table = tally.spectra_overflowed || !tally.spectra.is_empty();
+    require(definition.spectra || !has_table, "spectra are listed only when asked for")?;
+    if !definition.has_histograms() {
+        let are_empty = histograms(tally).iter().all(|histogram| histogram.is_empty());
+        return require(are_empty, "perfect mode has no histograms");
+    }
+
+    // Under symmetry a shard is credited with any number of whole classes.
+    let symmetries = u128::from(layout.symmetries());
+    let weights_fit = if symmetries == 1 { tally.weight() == boards } else { tally.weight() <= boards * symmetries };
+    require(weights_fit, "the weights add up to the boards searched")?;
+    check_histograms(layout, tally)?;
+    if definition.spectra {
+        check_spectra(tally)?;
+    }
+    Ok(())
+}
+
+/// Checks what must hold only of a whole space: under symmetry, no smaller set of shards has a known weight.
+pub(crate) fn check_whole_tally(layout: &Layout, tally: &Tally) -> Result<(), Imbalance> {
+    if !layout.definition().has_histograms() {
+        return Ok(());
+    }
+    require(layout.board_count() == BigUint::from(tally.weight()), "the weights add up to the whole space")
+}
+
+fn check_hits(layout: &Layout, tally: &Tally, boards: u128) -> Result<(), Imbalance> {
+    require(tally.hits <= boards, "the perfect boards are among the boards searched")?;
+    require(tally.hits == 0 || layout.definition().theorem().is_none(), "perfect boards obey the theorems")?;
+
+    // The squares are least if no shard has two hits, and greatest if the hits crowd into full shards.
+    let most_in_one_shard = tally.hits.min(layout.boards_per_shard().into());
+    let possible_squares = tally.hits..=tally.hits.saturating_mul(most_in_one_shard);
+    let has_same_parity = tally.hit_squares % 2 == tally.hits % 2;
+    let squares_fit = possible_squares.contains(&tally.hit_squares) && has_same_parity;
+    require(squares_fit, "the squares are those of counts with that sum")
+}
+
+fn check_histograms(layout: &Layout, tally: &Tally) -> Result<(), Imbalance> {
+    let states = (layout.size() as u32).pow(4);
+    for (key, &count) in histograms(tally).into_iter().flatten() {
+        require((1..=states).contains(key) && count > 0, "keys lie from 1 to n⁴")?;
+    }
+    require(total(&tally.longest_cycle) == tally.weight(), "every board has one longest cycle")?;
+    require(total_of_keys(&tally.cycle_count) == total(&tally.cycle_length), "both histograms count the same cycles")?;
+    for (&length, &boards) in &tally.longest_cycle {
+        require(count_at(&tally.cycle_length, length) >= boards, "the longest cycles are among the cycles")?;
+    }
+
+    let perfect = tally.hits * u128::from(layout.symmetries());
+    require(count_at(&tally.longest_cycle, states) == perfect, "the perfect boards are those with a cycle of n⁴")?;
+    let states_on_cycles = total_of_keys(&tally.cycle_length);
+    let all_states = tally.weight() * u128::from(states);
+    match layout.definition().rule {
+        Rule::Sequential => {
+            require(states_on_cycles == all_states, "the cycle lengths add up to n⁴ for each board")?;
+            require(count_at(&tally.cycle_count, 1) == perfect, "the perfect boards are those with one cycle")
+        }
+        Rule::Simultaneous => {
+            require(states_on_cycles <= all_states, "the cycles hold at most n⁴ states of each board")
+        }
+    }
+}
+
+fn check_spectra(tally: &Tally) -> Result<(), Imbalance> {
+    if tally.spectra_overflowed {
+        let is_possible = tally.spectra.is_empty() && tally.weight() > MAX_SPECTRA as u128;
+        return require(is_possible, "the table of spectra is dropped only past its cap");
+    }
+
+    let mut implied = Tally::default();
+    for (spectrum, &boards) in &tally.spectra {
+        add_saturating(&mut implied.cycle_count, spectrum.cycle_count(), boards);
+        add_saturating(&mut implied.longest_cycle, spectrum.longest(), boards);
+        for &(length, cycles_per_board) in spectrum.counts() {
+            add_saturating(&mut implied.cycle_length, length, boards.saturating_mul(cycles_per_board.into()));
+        }
+    }
+    let is_well_formed = tally.spectra.len() <= MAX_SPECTRA && tally.spectra.values().all(|&boards| boards > 0);
+    require(is_well_formed && histograms(&implied) == histograms(tally), "the table of spectra gives the histograms")
+}
+
+/// Checks the list of kept boards, without looking at the boards themselves.
+fn check_places(layout: &Layout, findings: &Findings, shard_count: u64, keep: u64) -> Result<(), Imbalance> {
+    let Findings { tally, kept } = findings;
+    let listed = kept.len() as u128;
+    require(listed == tally.hits.min(keep.into()), "the boards wanted are all listed")?;
+    require(kept.is_sorted_by(|earlier, later| earlier < later), "the boards are distinct and in order")?;
+    require(kept.iter().all(|&place| layout.holds(place, shard_count)), "the boards lie in the range")?;
+
+    if listed == tally.hits {
+        let by_shard = kept.chunk_by(|place, next| place.offset == next.offset);
+        let squares: u128 = by_shard.map(|places| (places.len() as u128).pow(2)).sum();
+        require(squares == tally.hit_squares, "the squares are those of the boards listed")?;
+    }
+    Ok(())
+}
+
+/// Walks at most `recheck` of the kept boards, evenly spread, by the naive reference. It always walks the first.
+fn check_boards(layout: &Layout, start: &BigUint, kept: &[Place], recheck: usize) -> Result<(), Imbalance> {
+    let spacing = kept.len().div_ceil(recheck.max(1)).max(1);
+    let sample = kept.iter().copied().step_by(spacing);
+    for digits in layout.decode_places(start, sample) {
+        require(layout.represents_class(&digits), "each board is the image that stands for its class")?;
+        let board = layout.board_of(&digits);
+        require(naive::is_perfect(&board, layout.definition().rule), "each board is perfect")?;
+    }
+    Ok(())
+}
+
+fn histograms(tally: &Tally) -> [&Histogram; 3] {
+    [&tally.cycle_count, &tally.longest_cycle, &tally.cycle_length]
+}
+
+fn count_at(histogram: &Histogram, key: u32) -> u128 {
+    histogram.get(&key).copied().unwrap_or(0)
+}
+
+/// The sum of the keys, each as often as it is counted. It saturates.
+fn total_of_keys(histogram: &Histogram) -> u128 {
+    let mut sum: u128 = 0;
+    for (&key, &count) in histogram {
+        sum = sum.saturating_add(count.saturating_mul(key.into()));
+    }
+    sum
+}
+
+fn add_saturating(histogram: &mut Histogram, key: u64, amount: u128) {
+    let key = u32::try_from(key).unwrap_or(u32::MAX);
+    let count = histogram.entry(key).or_default();
+    *count = count.saturating_add(amount);
+}

@@ -1,0 +1,12 @@
+//! What a search gives: its totals and its kept boards, the laws that those must obey, and estimates from a sample.
+
+mod estimate;
+mod findings;
+mod invariants;
+mod tally;
+
+pub use estimate::Estimate;
+pub use findings::Findings;
+pub use invariants::Imbalance;
+pub(crate) use invariants::{check_findings, check_tally, check_whole_tally};
+pub use tally::{Histogram, MAX_SPECTRA, Tally};

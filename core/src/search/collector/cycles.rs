@@ -1,0 +1,114 @@
+//! Builds the histograms, and the table of spectra.
+
+use super::hits::HitCollector;
+use crate::game::Spectrum;
+use crate::results::{Findings, Histogram, Tally};
+use crate::search::closed_cycles::game_cycles;
+use crate::space::{BoardCode, Layout};
+
+/// Collects the cycles of every board, as well as the hits.
+pub(in crate::search) struct CycleCollector<'a> {
+    layout: &'a Layout,
+    hits: HitCollector<'a>,
+    /// The three histograms, with a place for every key up to n⁴.
+    cycle_count: Vec<u128>,
+    longest_cycle: Vec<u128>,
+    cycle_length: Vec<u128>,
+    /// Holds only the table of spectra.
+    table: Tally,
+}
+
+impl<'a> CycleCollector<'a> {
+    pub fn new(layout: &'a Layout, keep: u64) -> Self {
+        let keys = layout.size().pow(4) + 1;
+        Self {
+            layout,
+            hits: HitCollector::new(layout, keep),
+            cycle_count: vec![0; keys],
+            longest_cycle: vec![0; keys],
+            cycle_length: vec![0; keys],
+            table: Tally::default(),
+        }
+    }
+
+    /// Counts a perfect board that represents its class. The caller counts its cycle too, like any other.
+    #[inline]
+    pub fn add_hit(&mut self, code: BoardCode) {
+        self.hits.add(code);
+    }
+
+    /// Counts boards that have this many cycles.
+    #[inline]
+    pub fn add_cycle_count(&mut self, cycles: usize, boards: u128) {
+        self.cycle_count[cycles] += boards;
+    }
+
+    /// Counts boards whose longest cycle has this length.
+    #[inline]
+    pub fn add_longest_cycle(&mut self, length: usize, boards: u128) {
+        self.longest_cycle[length] += boards;
+    }
+
+    /// Counts half-step cycles of these lengths, each of which lies on this many boards.
+    #[inline]
+    pub fn add_half_step_cycles(&mut self, lengths: &[u16], boards: u128) {
+        for &half_steps in lengths {
+            let cycles = game_cycles(half_steps);
+            self.cycle_length[usize::from(cycles.length)] += boards * u128::from(cycles.count);
+        }
+    }
+
+    /// Whether each board's whole spectrum is still wanted.
+    #[inline]
+    pub fn wants_spectra(&self) -> bool {
+        self.layout.definition().spectra && !self.table.spectra_overflowed
+    }
+
+    pub fn add_spectrum(&mut self, spectrum: &Spectrum, boards: u128) {
+        self.table.add_spectrum(spectrum, boards);
+    }
+
+    /// Counts all that the definition asks about one board, which counts for `weight` boards.
+    pub fn add_walked_board(&mut self, code: BoardCode, spectrum: &Spectrum, weight: u64) {
+        if spectrum.is_perfect(self.layout.size()) {
+            self.add_hit(code);
+        }
+        if !self.layout.definition().has_histograms() {
+            return;
+        }
+        let boards = u128::from(weight);
+        self.add_cycle_count(spectrum.cycle_count() as usize, boards);
+        self.add_longest_cycle(spectrum.longest() as usize, boards);
+        for &(length, count) in spectrum.counts() {
+            self.cycle_length[length as usize] += boards * u128::from(count);
+        }
+        if self.wants_spectra() {
+            self.add_spectrum(spectrum, boards);
+        }
+    }
+
+    /// Adds the hits of the shard in hand, which has this offset, to the totals.
+    pub fn end_shard(&mut self, offset: u64) {
+        self.hits.end_shard(offset);
+    }
+
+    /// How many boards are kept so far.
+    pub fn kept(&self) -> usize {
+        self.hits.kept()
+    }
+
+    pub fn finish(self) -> Findings {
+        let mut findings = self.hits.finish();
+        findings.tally.cycle_count = without_zeros(&self.cycle_count);
+        findings.tally.longest_cycle = without_zeros(&self.longest_cycle);
+        findings.tally.cycle_length = without_zeros(&self.cycle_length);
+        findings.tally.spectra = self.table.spectra;
+        findings.tally.spectra_overflowed = self.table.spectra_overflowed;
+        findings
+    }
+}
+
+fn without_zeros(counts: &[u128]) -> Histogram {
+    let entries = (0..).zip(counts.iter().copied());
+    entries.filter(|&(_, count)| count > 0).collect()
+}

@@ -1,0 +1,66 @@
+//! Counts the perfect boards, and keeps the earliest.
+
+use crate::results::{Findings, Tally};
+use crate::space::{BoardCode, Layout, Place};
+
+/// A *hit* is a perfect board that represents its class.
+pub(in crate::search) struct HitCollector<'a> {
+    layout: &'a Layout,
+    hits_in_shard: u64,
+    /// The suffixes of those hits, if more boards are wanted.
+    suffixes_in_shard: Vec<u32>,
+    /// These describe the shards that have ended.
+    hits: u128,
+    hit_squares: u128,
+    kept: Vec<Place>,
+    boards_wanted: u64,
+}
+
+impl<'a> HitCollector<'a> {
+    pub fn new(layout: &'a Layout, keep: u64) -> Self {
+        Self {
+            layout,
+            hits_in_shard: 0,
+            suffixes_in_shard: Vec::new(),
+            hits: 0,
+            hit_squares: 0,
+            kept: Vec::new(),
+            boards_wanted: keep,
+        }
+    }
+
+    /// Counts a hit in the shard in hand.
+    #[inline]
+    pub fn add(&mut self, code: BoardCode) {
+        self.hits_in_shard += 1;
+        if self.boards_wanted > 0 {
+            self.suffixes_in_shard.push(self.layout.suffix_of(code));
+        }
+    }
+
+    /// Adds the shard in hand, which has this offset, to the totals.
+    pub fn end_shard(&mut self, offset: u64) {
+        let hits = u128::from(self.hits_in_shard);
+        self.hits += hits;
+        self.hit_squares += hits * hits;
+        self.hits_in_shard = 0;
+
+        // Each kernel meets a shard's boards in an order of its own.
+        self.suffixes_in_shard.sort_unstable();
+        self.suffixes_in_shard.truncate(self.boards_wanted.try_into().unwrap_or(usize::MAX));
+        self.boards_wanted -= self.suffixes_in_shard.len() as u64;
+        let places = self.suffixes_in_shard.drain(..).map(|suffix| Place { offset, suffix });
+        self.kept.extend(places);
+    }
+
+    /// How many boards are kept so far.
+    pub fn kept(&self) -> usize {
+        self.kept.len()
+    }
+
+    pub fn finish(self) -> Findings {
+        debug_assert_eq!(self.hits_in_shard, 0, "the last shard has ended");
+        let tally = Tally { hits: self.hits, hit_squares: self.hit_squares, ..Tally::default() };
+        Findings::new(tally, self.kept)
+    }
+}

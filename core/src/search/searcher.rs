@@ -1,0 +1,62 @@
+//! The kinds of search. A new kind is a module beside this one, and a variant here.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+
+use super::kernel::Kernel;
+use super::perfect::PerfectSearch;
+use super::spectrum::SpectrumSearch;
+use super::walk::WalkSearch;
+use crate::game::Rule;
+use crate::results::Findings;
+use crate::space::{Layout, Mode};
+
+/// The search of one range of shards, on one thread.
+pub(crate) enum RangeSearch<'a> {
+    Perfect(PerfectSearch<'a>),
+    Spectrum(SpectrumSearch<'a>),
+    Walk(WalkSearch<'a>),
+}
+
+impl<'a> RangeSearch<'a> {
+    /// Prepares for the range that begins at `start`, of which the earliest `keep` perfect boards are wanted.
+    pub fn new(layout: &'a Layout, start: &BigUint, keep: u64, kernel: Kernel) -> Self {
+        let definition = layout.definition();
+        // Cell elimination needs a half step, and a cell to eliminate.
+        if definition.rule == Rule::Simultaneous || layout.suffix_cells() == 0 {
+            return Self::Walk(WalkSearch::new(layout, start, keep));
+        }
+        match definition.mode {
+            Mode::Perfect => Self::Perfect(PerfectSearch::new(layout, start, keep, kernel.instructions())),
+            Mode::Spectrum => Self::Spectrum(SpectrumSearch::new(layout, start, keep, kernel.instructions())),
+        }
+    }
+
+    /// Searches the shards at these offsets from the start. They must lie in the space, and ascend from call to call.
+    pub fn search(&mut self, offsets: Range<u64>) {
+        match self {
+            Self::Perfect(search) => search.search(offsets),
+            Self::Spectrum(search) => search.search(offsets),
+            Self::Walk(search) => search.search(offsets),
+        }
+    }
+
+    /// How many boards are kept so far.
+    pub fn kept(&self) -> usize {
+        match self {
+            Self::Perfect(search) => search.kept(),
+            Self::Spectrum(search) => search.kept(),
+            Self::Walk(search) => search.kept(),
+        }
+    }
+
+    /// What the shards searched hold.
+    pub fn finish(self) -> Findings {
+        match self {
+            Self::Perfect(search) => search.finish(),
+            Self::Spectrum(search) => search.finish(),
+            Self::Walk(search) => search.finish(),
+        }
+    }
+}

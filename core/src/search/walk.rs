@@ -1,0 +1,60 @@
+//! The search that walks every state of every board. The simultaneous rule needs it, having no half step to eliminate.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+
+use super::collector::CycleCollector;
+use super::shard::CurrentShard;
+use crate::results::Findings;
+use crate::space::{BoardCode, Layout};
+
+pub(crate) struct WalkSearch<'a> {
+    shard: CurrentShard<'a>,
+    collector: CycleCollector<'a>,
+}
+
+impl<'a> WalkSearch<'a> {
+    pub fn new(layout: &'a Layout, start: &BigUint, keep: u64) -> Self {
+        Self { shard: CurrentShard::new(layout, start), collector: CycleCollector::new(layout, keep) }
+    }
+
+    pub fn search(&mut self, offsets: Range<u64>) {
+        for (offset, prefix) in self.shard.prefixes(offsets) {
+            if let Some(code) = self.shard.move_to(&prefix) {
+                self.descend(self.shard.suffix_cells(), code);
+                self.collector.end_shard(offset);
+            }
+        }
+    }
+
+    pub fn kept(&self) -> usize {
+        self.collector.kept()
+    }
+
+    pub fn finish(self) -> Findings {
+        self.collector.finish()
+    }
+
+    fn descend(&mut self, undecided: usize, code: BoardCode) {
+        if undecided == 0 {
+            self.count_board(code);
+            return;
+        }
+        let height = undecided - 1;
+        for &increment in self.shard.increments(height) {
+            let child_code = code + increment;
+            if self.shard.filter().admits(height, child_code) {
+                self.descend(undecided - 1, child_code);
+            }
+        }
+    }
+
+    fn count_board(&mut self, code: BoardCode) {
+        let weight = self.shard.filter().weight(code);
+        if weight > 0 {
+            let spectrum = self.shard.walk(code);
+            self.collector.add_walked_board(code, &spectrum, weight);
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! What a search is asked to count, and the theorems that answer without one.
+
+use num_bigint::BigUint;
+
+use super::mode::Mode;
+use crate::game::{Rule, Symbol, Symbols, Template, Theorem};
+
+/// The largest size that can be searched: its cells fit one 128-bit plane, and its states 15 bits.
+pub const MAX_SEARCH_SIZE: usize = 11;
+
+/// A space of more boards than this can only be sampled.
+const MOST_BOARDS_TO_FINISH: u128 = 1 << 64;
+
+/// Everything that decides a search's shards and tallies.
+///
+/// ```
+/// use coinperm_core::{Definition, Mode, Template};
+///
+/// let template: Template = "013/3../...".parse()?;
+/// let definition = Definition::builder(3).template(template).mode(Mode::Spectrum).build()?;
+/// assert_eq!(definition.symbols.to_string(), "0123");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Definition {
+    /// The number of rows, 1 to [`MAX_SEARCH_SIZE`].
+    pub size: usize,
+    /// The arrows that a free cell may hold.
+    pub symbols: Symbols,
+    /// The fixed cells, if any.
+    pub template: Option<Template>,
+    /// How the coins move.
+    pub rule: Rule,
+    /// What is counted.
+    pub mode: Mode,
+    /// Whether spectrum mode also tabulates the distinct spectra.
+    pub spectra: bool,
+    /// Whether to visit one board of each class, where that applies.
+    pub symmetry: bool,
+    /// Picks the order of the shards.
+    pub seed: u64,
+}
+
+/// Why a [`Definition`] cannot be searched.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DefinitionError {
+    /// The size is out of range.
+    #[error("size {0} cannot be searched; give a size from 1 to {MAX_SEARCH_SIZE}")]
+    Size(usize),
+    /// The template has another size.
+    #[error("the size is {size}, but the template is {template}×{template}")]
+    TemplateSize {
+        /// The size asked for.
+        size: usize,
+        /// The template's size.
+        template: usize,
+    },
+    /// Spectra are asked for in perfect mode.
+    #[error("the table of spectra needs spectrum mode")]
+    SpectraInPerfectMode,
+}
+
+impl Definition {
+    /// Counts the perfect boards of this size on these symbols, with symmetry reduction and seed 0.
+    pub fn new(size: usize, symbols: Symbols) -> Self {
+        Self {
+            size,
+            symbols,
+            template: None,
+            rule: Rule::default(),
+            mode: Mode::default(),
+            spectra: false,
+            symmetry: true,
+            seed: 0,
+        }
+    }
+
+    /// Starts a definition of this size. Its defaults are those of [`new`](Self::new), on the symbols `0123`.
+    pub fn builder(size: usize) -> DefinitionBuilder {
+        DefinitionBuilder(Self::new(size, Symbols::STRAIGHT))
+    }
+
+    /// The names of the fields in which `other` differs.
+    pub fn differences(&self, other: &Self) -> Vec<&'static str> {
+        // Every field is named, so that a new one cannot be forgotten here.
+        let Self { size, symbols, template, rule, mode, spectra, symmetry, seed } = self;
+        let fields = [
+            ("size", *size != other.size),
+            ("symbols", *symbols != other.symbols),
+            ("template", *template != other.template),
+            ("mode", *mode != other.mode),
+            ("rule", *rule != other.rule),
+            ("spectra", *spectra != other.spectra),
+            ("symmetry", *symmetry != other.symmetry),
+            ("seed", *seed != other.seed),
+        ];
+        let mut names = Vec::new();
+        for (name, differs) in fields {
+            if differs {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    pub(super) fn check(&self) -> Result<(), DefinitionError> {
+        if !(1..=MAX_SEARCH_SIZE).contains(&self.size) {
+            return Err(DefinitionError::Size(self.size));
+        }
+        if let Some(template) = &self.template
+            && template.size() != self.size
+        {
+            return Err(DefinitionError::TemplateSize { size: self.size, template: template.size() });
+        }
+        if self.spectra && !self.has_histograms() {
+            return Err(DefinitionError::SpectraInPerfectMode);
+        }
+        Ok(())
+    }
+
+    /// Whether its tallies have histograms.
+    pub(crate) fn has_histograms(&self) -> bool {
+        match self.mode {
+            Mode::Perfect => false,
+            Mode::Spectrum => true,
+        }
+    }
+
+    /// The cells, row by row. A free one is `None`.
+    pub(super) fn cells(&self) -> Vec<Option<Symbol>> {
+        match &self.template {
+            Some(template) => template.cells().to_vec(),
+            None => vec![None; self.size * self.size],
+        }
+    }
+
+    /// Whether the space is small enough that a search of all of it could ever end.
+    pub(crate) fn can_be_finished(&self) -> bool {
+        let free_cells = self.cells().iter().filter(|cell| cell.is_none()).count();
+        let boards = BigUint::from(self.symbols.count()).pow(free_cells as u32);
+        boards <= BigUint::from(MOST_BOARDS_TO_FINISH)
+    }
+
+    /// Whether some board of the space holds `symbol`.
+    pub(crate) fn can_hold(&self, symbol: Symbol) -> bool {
+        self.cells().into_iter().any(|cell| match cell {
+            Some(fixed) => fixed == symbol,
+            None => self.symbols.contains(symbol),
+        })
+    }
+
+    /// The theorem by which no board of the space is perfect, if there is one.
+    pub(crate) fn theorem(&self) -> Option<Theorem> {
+        if self.size == 1 {
+            return None;
+        }
+        if self.rule == Rule::Simultaneous {
+            return Some(Theorem::Simultaneous);
+        }
+        if self.size.is_multiple_of(2) {
+            return Some(Theorem::EvenSize);
+        }
+        let symbols_held = Symbol::ALL.into_iter().filter(|&symbol| self.can_hold(symbol)).count();
+        if symbols_held <= 2 {
+            return Some(Theorem::TwoSymbols);
+        }
+        None
+    }
+}
+
+/// Makes a [`Definition`], one choice at a time. [`Definition::builder`] starts one.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct DefinitionBuilder(Definition);
+
+impl DefinitionBuilder {
+    /// The arrows that a free cell may hold. The default is `0123`.
+    pub fn symbols(mut self, symbols: Symbols) -> Self {
+        self.0.symbols = symbols;
+        self
+    }
+
+    /// The fixed cells. By default every cell is free.
+    pub fn template(mut self, template: impl Into<Option<Template>>) -> Self {
+        self.0.template = template.into();
+        self
+    }
+
+    /// How the coins move. The default is the sequential rule.
+    pub fn rule(mut self, rule: Rule) -> Self {
+        self.0.rule = rule;
+        self
+    }
+
+    /// What is counted. The default is the perfect boards alone.
+    pub fn mode(mut self, mode: Mode) -> Self {
+        self.0.mode = mode;
+        self
+    }
+
+    /// Whether spectrum mode also tabulates the distinct spectra. By default it does not.
+    pub fn spectra(mut self, spectra: bool) -> Self {
+        self.0.spectra = spectra;
+        self
+    }
+
+    /// Whether to visit one board of each class, where that applies. By default a search does.
+    pub fn symmetry(mut self, symmetry: bool) -> Self {
+        self.0.symmetry = symmetry;
+        self
+    }
+
+    /// Picks the order of the shards. The default is 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.0.seed = seed;
+        self
+    }
+
+    /// The definition, if it can be searched.
+    pub fn build(self) -> Result<Definition, DefinitionError> {
+        self.0.check()?;
+        Ok(self.0)
+    }
+}

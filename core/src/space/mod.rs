@@ -1,0 +1,38 @@
+//! The boards of a run, and how they are cut into numbered shards. Nothing here searches.
+//!
+//! - A [`Definition`] says which boards there are. The cells that its template leaves open are *free*.
+//! - A free cell holds a *digit*: digit d is the d-th of the run's symbols. With s symbols, s is the *base*.
+//! - The free cells are decided in a fixed order. A *shard* fixes the first `depth` of them, its *prefix*, and holds
+//!   every *suffix*.
+//! - A free cell's *height* is the number of free cells that are decided after it, so the last has height 0.
+//! - The symmetries take a board to its *images*, which make up its *class*. A *reduced* search counts one image of
+//!   each class, its *representative*, with the size of the class as its *weight*.
+//!
+//! A [`Numbering`] settles the order of the cells, the depth, the order of the shards and the representatives, in a
+//! `Plan`. A [`Layout`] is a definition with its plan, and converts between shards, digits and boards.
+
+mod board_code;
+mod definition;
+mod digits;
+mod interval;
+mod layout;
+mod least_row;
+mod mode;
+mod numbering;
+mod order;
+mod place;
+mod plan;
+mod reduction;
+mod v1;
+
+pub(crate) use board_code::BoardCode;
+pub use definition::{Definition, DefinitionBuilder, DefinitionError, MAX_SEARCH_SIZE};
+pub(crate) use digits::digits_within;
+pub use interval::{RangeError, ShardInterval};
+pub(crate) use layout::Layout;
+pub(crate) use least_row::{LeastRow, LineTest, TieMask};
+pub use mode::{Mode, UnknownMode};
+pub use numbering::Numbering;
+pub(crate) use order::{Limbs, MAX_LIMB_DIGITS, Prefixes, ShardOrder};
+pub use place::Place;
+pub(crate) use reduction::Reduction;

@@ -1,0 +1,52 @@
+//! The versions of what a shard number means.
+
+use std::fmt;
+
+use super::definition::Definition;
+use super::plan::Plan;
+use super::v1;
+
+/// A version of what a shard number means: the order of the cells, how many of them a shard fixes, the order of the
+/// shards, and which image represents a class.
+///
+/// Stored runs depend on all four, so a numbering never changes once it is released.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Numbering {
+    /// Cells are taken row by row, and a class is represented by the image whose row 0 ranks least.
+    V1,
+}
+
+impl Numbering {
+    /// The numbering that a new run should use.
+    pub const NEWEST: Self = Self::V1;
+
+    /// The number by which it is stored and sent.
+    pub const fn version(self) -> u32 {
+        match self {
+            Self::V1 => 1,
+        }
+    }
+
+    /// The numbering with this version, if this release knows it.
+    pub const fn from_version(version: u32) -> Option<Self> {
+        match version {
+            1 => Some(Self::V1),
+            _ => None,
+        }
+    }
+
+    /// All that this numbering settles for a definition that has been checked.
+    pub(super) fn plan(self, definition: &Definition) -> Plan {
+        match self {
+            Self::V1 => v1::plan(definition),
+        }
+    }
+}
+
+/// Written as its version, like `1`.
+impl fmt::Display for Numbering {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.version().fmt(formatter)
+    }
+}
