@@ -1,35 +1,26 @@
 //! Connections to a coordinator, with the token, TLS, deadlines and keepalive that every call needs.
 
+use std::error::Error as _;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{WebPkiSupportedAlgorithms, ring, verify_tls12_signature, verify_tls13_signature};
-use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::{DigitallySignedStruct, SignatureScheme};
-use sha2::{Digest, Sha256};
 use tonic::metadata::AsciiMetadataValue;
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Uri};
 use tonic::{Request, Status};
 
-use crate::v1::runs_client::RunsClient;
-use crate::v1::work_client::WorkClient;
-use crate::{MAX_MESSAGE_BYTES, Token};
+use crate::generated::v1::runs_client::RunsClient;
+use crate::generated::v1::work_client::WorkClient;
+use crate::limits::MAX_MESSAGE_BYTES;
+use crate::pin::Pinned;
+pub use crate::pin::{Fingerprint, fingerprint};
+use crate::token::Token;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const CALL_TIMEOUT: Duration = Duration::from_secs(15);
 /// A peer that answers no ping for twice this long is taken for gone.
 pub const KEEPALIVE: Duration = Duration::from_secs(5);
-
-/// The SHA-256 digest of a certificate.
-pub type Fingerprint = [u8; 32];
-
-/// The fingerprint of a certificate in DER form.
-pub fn fingerprint(certificate: &[u8]) -> Fingerprint {
-    Sha256::digest(certificate).into()
-}
 
 /// How a client knows that it has reached the right coordinator.
 #[derive(Clone, Debug)]
@@ -74,16 +65,12 @@ impl Connection {
         let tls = ClientTlsConfig::new().timeout(CONNECT_TIMEOUT);
         let endpoint = match trust {
             Trust::Plaintext => endpoint,
-            Trust::Pin(fingerprint) => {
-                #[allow(deprecated, reason = "ring needs only a C compiler to build")]
-                let algorithms = ring::default_provider().signature_verification_algorithms;
-                endpoint.tls_config_with_verifier(tls, Arc::new(Pinned { fingerprint, algorithms }))?
-            }
+            Trust::Pin(fingerprint) => endpoint.tls_config_with_verifier(tls, Arc::new(Pinned::new(fingerprint)))?,
             Trust::Authority(pem) => endpoint.tls_config(tls.ca_certificate(Certificate::from_pem(pem)))?,
             Trust::System => endpoint.tls_config(tls.with_native_roots())?,
         };
-        let mut bearer: AsciiMetadataValue =
-            format!("Bearer {}", token.reveal()).parse().expect("a token is visible ASCII");
+        let header = format!("Bearer {}", token.reveal());
+        let mut bearer: AsciiMetadataValue = header.parse().expect("a token is visible ASCII");
         bearer.set_sensitive(true);
         Ok(Self(InterceptedService::new(endpoint.connect_lazy(), Bearer(bearer))))
     }
@@ -102,61 +89,20 @@ impl Connection {
 /// Whether a failed call may succeed if it is repeated. An expired deadline arrives as `Cancelled`.
 pub fn is_transient(status: &Status) -> bool {
     use tonic::Code::{Aborted, Cancelled, DeadlineExceeded, Internal, Unavailable, Unknown};
-    !is_distrust(status)
-        && matches!(status.code(), Aborted | Cancelled | DeadlineExceeded | Internal | Unavailable | Unknown)
-}
-
-fn is_distrust(status: &Status) -> bool {
-    explain(status).contains("certificate")
+    let is_about_a_certificate = explain(status).contains("certificate");
+    if is_about_a_certificate {
+        return false;
+    }
+    matches!(status.code(), Aborted | Cancelled | DeadlineExceeded | Internal | Unavailable | Unknown)
 }
 
 /// The message of a failed call, or the root cause where the connection failed.
 pub fn explain(status: &Status) -> String {
-    let causes = std::iter::successors(std::error::Error::source(status), |cause| cause.source());
-    causes.last().map_or_else(|| status.message().to_owned(), ToString::to_string)
-}
-
-/// Accepts one certificate, whatever its names and dates. The handshake still proves possession of its key.
-#[derive(Debug)]
-struct Pinned {
-    fingerprint: Fingerprint,
-    algorithms: WebPkiSupportedAlgorithms,
-}
-
-impl ServerCertVerifier for Pinned {
-    fn verify_server_cert(
-        &self,
-        certificate: &CertificateDer,
-        _: &[CertificateDer],
-        _: &ServerName,
-        _: &[u8],
-        _: UnixTime,
-    ) -> Result<ServerCertVerified, rustls::Error> {
-        if fingerprint(certificate) == self.fingerprint {
-            return Ok(ServerCertVerified::assertion());
-        }
-        Err(rustls::Error::General("the coordinator's certificate does not match the pin".to_owned()))
+    let Some(mut cause) = status.source() else {
+        return status.message().to_owned();
+    };
+    while let Some(deeper) = cause.source() {
+        cause = deeper;
     }
-
-    fn verify_tls12_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls12_signature(message, certificate, signature, &self.algorithms)
-    }
-
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls13_signature(message, certificate, signature, &self.algorithms)
-    }
-
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.algorithms.supported_schemes()
-    }
+    cause.to_string()
 }

@@ -1,30 +1,33 @@
-//! The gRPC contract of coinperm, its conversions to the core types, and a client's way in.
+//! The gRPC contract of coinperm, in `coinperm/v1/coinperm.proto`, and a client's connection to a coordinator.
 //!
-//! The stable interface is the `.proto` file. The Rust items here serve the `coinperm` binary, which pins their version.
+//! [`client::Connection`] reaches a coordinator, and [`v1`] has the messages to send it. A message gains a field
+//! whenever the contract does, so end its literals with `..Default::default()`.
 
 pub mod client;
+mod compat;
 mod convert;
-mod places;
+mod generated;
+mod ids;
+mod lease_span;
+mod limits;
+mod malformed;
+mod pin;
 mod token;
 
-/// The messages and services of `coinperm/v1/coinperm.proto`.
-#[allow(missing_docs, clippy::all, reason = "generated")]
-pub mod v1 {
-    tonic::include_proto!("coinperm.v1");
-}
-
-pub use convert::{Malformed, check_name, shard_number};
-pub use places::{decode_places, encode_places};
+#[doc(hidden)]
+pub use convert::{decode_places, encode_places, shard_number};
+pub use generated::{DESCRIPTORS, v1};
+#[doc(hidden)]
+pub use ids::check_name;
+pub use limits::{KEEP_ALL, MAX_MESSAGE_BYTES, PROTOCOL};
+pub use malformed::Malformed;
 pub use token::{Token, TokenError};
 
-/// The version of the rules by which workers and the coordinator talk.
-pub const PROTOCOL: u32 = 1;
-
-/// The largest message that either side accepts.
-pub const MAX_MESSAGE_BYTES: usize = 16 << 20;
-
-/// The value of `keep` that means every board.
-pub const KEEP_ALL: u64 = u64::MAX;
-
-/// The encoded descriptors of the contract, for reflection.
-pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+/// What the other crates of coinperm share. Any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::convert::parse_field;
+    pub use crate::generated::ledger::v1 as records;
+    pub use crate::ids::{KernelName, LeaseId, ProcessId, RunName, WorkerId};
+    pub use crate::lease_span::lease_span;
+}

@@ -20,12 +20,17 @@ pub struct TokenError;
 impl Token {
     /// The token that can lease and report, but not steer. It does not reveal this one.
     pub fn for_workers(&self) -> Self {
-        Self(hex::encode(Sha256::new().chain_update("coinperm worker token ").chain_update(&self.0).finalize()))
+        let mut hash = Sha256::new();
+        hash.update("coinperm worker token ");
+        hash.update(&self.0);
+        Self(hex::encode(hash.finalize()))
     }
 
     /// Compares in a time that tells nothing of the secret, not even its length.
     pub fn matches(&self, offered: &[u8]) -> bool {
-        Sha256::digest(&self.0).as_slice().ct_eq(Sha256::digest(offered).as_slice()).into()
+        let own_digest = Sha256::digest(&self.0);
+        let offered_digest = Sha256::digest(offered);
+        own_digest.as_slice().ct_eq(offered_digest.as_slice()).into()
     }
 
     /// The secret itself, for a request header or a private file.
@@ -40,8 +45,11 @@ impl FromStr for Token {
     /// Ignores the white space and byte-order mark that editors put around a word.
     fn from_str(text: &str) -> Result<Self, TokenError> {
         let word = text.trim_start_matches('\u{feff}').trim();
-        let is_valid = (1..=MAX_BYTES).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_graphic());
-        is_valid.then(|| Self(word.to_owned())).ok_or(TokenError)
+        let is_visible = word.bytes().all(|byte| byte.is_ascii_graphic());
+        if word.is_empty() || word.len() > MAX_BYTES || !is_visible {
+            return Err(TokenError);
+        }
+        Ok(Self(word.to_owned()))
     }
 }
 

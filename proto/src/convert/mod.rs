@@ -1,0 +1,10 @@
+//! Between messages and the types of `coinperm-core`. Whatever comes out of here is well formed.
+
+mod definition;
+mod field;
+mod lease;
+mod places;
+mod tally;
+
+pub use field::{parse_field, shard_number};
+pub use places::{decode_places, encode_places};

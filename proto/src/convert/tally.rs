@@ -1,0 +1,119 @@
+//! A tally, to and from its message. Its 128-bit counts travel as decimal text, or as two 64-bit halves.
+
+use coinperm_core::{Histogram, Spectrum, Tally};
+
+use super::field::parse_field;
+use crate::generated::v1;
+use crate::malformed::Malformed;
+
+impl From<&Tally> for v1::Tally {
+    fn from(tally: &Tally) -> Self {
+        let spectra = tally.spectra.iter().map(|(spectrum, &boards)| write_spectrum(spectrum, boards));
+        Self {
+            hits: tally.hits.to_string(),
+            hit_squares: tally.hit_squares.to_string(),
+            cycle_count: write_histogram(&tally.cycle_count),
+            longest_cycle: write_histogram(&tally.longest_cycle),
+            cycle_length: write_histogram(&tally.cycle_length),
+            spectra: spectra.collect(),
+            spectra_overflowed: tally.spectra_overflowed,
+        }
+    }
+}
+
+impl TryFrom<&v1::Tally> for Tally {
+    type Error = Malformed;
+
+    fn try_from(message: &v1::Tally) -> Result<Self, Malformed> {
+        let mut tally = Self::default();
+        tally.hits = parse_field("hits", &message.hits)?;
+        tally.hit_squares = parse_field("hit squares", &message.hit_squares)?;
+        tally.cycle_count = read_histogram(message.cycle_count.as_ref())?;
+        tally.longest_cycle = read_histogram(message.longest_cycle.as_ref())?;
+        tally.cycle_length = read_histogram(message.cycle_length.as_ref())?;
+        tally.spectra_overflowed = message.spectra_overflowed;
+        for row in &message.spectra {
+            let spectrum = read_spectrum(row)?;
+            let boards = parse_field("spectra", &row.boards)?;
+            let earlier = tally.spectra.insert(spectrum, boards);
+            if earlier.is_some() {
+                return Err(Malformed::new("spectra", "each is listed once"));
+            }
+        }
+        Ok(tally)
+    }
+}
+
+fn write_histogram(histogram: &Histogram) -> Option<v1::Counts> {
+    if histogram.is_empty() {
+        return None;
+    }
+    let mut counts = v1::Counts::default();
+    for (&key, &count) in histogram {
+        counts.keys.push(key);
+        counts.low.push(count as u64);
+        counts.high.push((count >> 64) as u64);
+    }
+    if counts.high.iter().all(|&half| half == 0) {
+        counts.high.clear();
+    }
+    Some(counts)
+}
+
+fn read_histogram(counts: Option<&v1::Counts>) -> Result<Histogram, Malformed> {
+    let Some(v1::Counts { keys, low, high }) = counts else {
+        return Ok(Histogram::new());
+    };
+    let keys_ascend = keys.is_sorted_by(|key, next| key < next);
+    let has_low_halves = low.len() == keys.len();
+    let has_high_halves = high.is_empty() || high.len() == keys.len();
+    if !(keys_ascend && has_low_halves && has_high_halves) {
+        return Err(Malformed::new("histogram", "it needs one count for each of its ascending keys"));
+    }
+    let count_at = |index: usize| {
+        let high_half = high.get(index).copied().unwrap_or(0);
+        u128::from(high_half) << 64 | u128::from(low[index])
+    };
+    Ok(keys.iter().enumerate().map(|(index, &key)| (key, count_at(index))).collect())
+}
+
+fn write_spectrum(spectrum: &Spectrum, boards: u128) -> v1::SpectrumCount {
+    let mut row = v1::SpectrumCount { boards: boards.to_string(), ..Default::default() };
+    for &(length, cycles) in spectrum.counts() {
+        row.lengths.push(length as u32);
+        row.cycles.push(cycles as u32);
+    }
+    row
+}
+
+fn read_spectrum(row: &v1::SpectrumCount) -> Result<Spectrum, Malformed> {
+    if row.lengths.len() != row.cycles.len() {
+        return Err(Malformed::new("spectra", "each has a count for each of its lengths"));
+    }
+    let lengths = row.lengths.iter().copied().map(u64::from);
+    let cycles = row.cycles.iter().copied().map(u64::from);
+    Ok(Spectrum::from_counts(lengths.zip(cycles)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_survive_past_64_bits() {
+        let mut tally = Tally::default();
+        tally.hits = u128::MAX;
+        tally.cycle_length = [(1, 1 << 53), (2, 1 << 63), (3, 1 << 64), (4, u128::MAX)].into();
+        tally.spectra.insert(Spectrum::from_iter([2, 2, 77]), 1 << 100);
+        let message = v1::Tally::from(&tally);
+        assert_eq!(Tally::try_from(&message), Ok(tally));
+    }
+
+    #[test]
+    fn a_histogram_with_a_repeated_key_or_a_missing_count_is_refused() {
+        let repeated = v1::Counts { keys: vec![3, 3], low: vec![1, 1], high: vec![] };
+        assert!(read_histogram(Some(&repeated)).is_err());
+        let short = v1::Counts { keys: vec![3, 4], low: vec![1], high: vec![] };
+        assert!(read_histogram(Some(&short)).is_err());
+    }
+}
