@@ -3,12 +3,13 @@
 //! Threads claim chunks in order, and finish every chunk that they claim. So whenever the job stops, the shards
 //! finished are an unbroken start of the range.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
-use coinperm_core::{Findings, Kernel, Searcher, ShardRange, Space};
+use coinperm_core::{Findings, Kernel, RangeError, Searcher, ShardInterval, Space};
 use cpu_time::ThreadTime;
 use rayon::ThreadPool;
 
@@ -16,121 +17,204 @@ use rayon::ThreadPool;
 const CHUNK_TIME: Duration = Duration::from_millis(2);
 
 /// What to search, and when to stop early.
-pub(crate) struct Task {
+pub struct Task {
     pub space: Arc<Space>,
-    pub range: ShardRange,
+    pub shards: ShardInterval,
     pub keep: u64,
     pub kernel: Kernel,
-    pub budget: Option<Duration>,
-    pub enough_boards: Option<u64>,
+    pub stop_after_time: Option<Duration>,
+    pub stop_after_boards: Option<u64>,
 }
 
-/// What came of a [`Task`].
+/// What came of a [`Task`], or of one thread's share of it.
 #[derive(Default)]
-pub(crate) struct Outcome {
-    pub shards: u64,
+pub struct Outcome {
+    pub shards_searched: u64,
     pub findings: Findings,
     pub cpu_time: Duration,
     pub wall_time: Duration,
 }
 
-pub(crate) struct Job {
+/// What the threads that have ended found.
+struct Gathered {
+    threads_left: usize,
+    outcome: Outcome,
+}
+
+pub struct Job {
     task: Task,
-    claimed: AtomicU64,
-    boards: AtomicU64,
+    shard_count: u64,
+    /// The offset in the range of the first shard that no thread has claimed.
+    next_offset: AtomicU64,
+    boards_kept: AtomicU64,
     is_stopped: AtomicBool,
+    /// When the first thread began. A job may wait behind another.
     began: OnceLock<Instant>,
-    /// The threads yet to finish, and what the others found.
-    gathered: Mutex<(usize, Outcome)>,
+    gathered: Mutex<Gathered>,
 }
 
 impl Job {
     /// Queues `task` on every thread. The last to finish calls `report`, while the others go on to the next job.
-    pub fn spawn(pool: &ThreadPool, task: Task, report: impl Fn(Outcome) + Send + Sync + 'static) -> Arc<Self> {
+    pub fn spawn(
+        pool: &ThreadPool,
+        task: Task,
+        report: impl Fn(Outcome) + Send + Sync + 'static,
+    ) -> Result<Arc<Self>, RangeError> {
+        task.space.check_range(&task.shards)?;
+        let gathered = Gathered { threads_left: pool.current_num_threads(), outcome: Outcome::default() };
         let job = Arc::new(Self {
+            shard_count: task.shards.len_u64().expect("the range has just been checked"),
             task,
-            claimed: AtomicU64::new(0),
-            boards: AtomicU64::new(0),
+            next_offset: AtomicU64::new(0),
+            boards_kept: AtomicU64::new(0),
             is_stopped: AtomicBool::new(false),
             began: OnceLock::new(),
-            gathered: Mutex::new((pool.current_num_threads(), Outcome::default())),
+            gathered: Mutex::new(gathered),
         });
-        let shared = Arc::clone(&job);
-        pool.spawn_broadcast(move |_| shared.take_part().into_iter().for_each(&report));
-        job
+        let shared_job = Arc::clone(&job);
+        pool.spawn_broadcast(move |_| {
+            let own_share = shared_job.search_chunks();
+            if let Some(whole) = shared_job.gather(own_share) {
+                report(whole);
+            }
+        });
+        Ok(job)
     }
 
+    /// Lets each thread finish its chunk, and claim no more.
     pub fn stop(&self) {
         self.is_stopped.store(true, Relaxed);
     }
 
-    fn take_part(&self) -> Option<Outcome> {
-        let (Task { space, range, keep, kernel, .. }, cpu_clock) = (&self.task, ThreadTime::now());
+    /// One thread's share of the work.
+    fn search_chunks(&self) -> Outcome {
+        let cpu_clock = ThreadTime::now();
         let began = *self.began.get_or_init(Instant::now);
-        let (mut searcher, mut chunk, mut shards) = (None, 1, 0);
-        while !self.is_stopped.load(Relaxed) {
-            let first = self.claimed.fetch_add(chunk, Relaxed);
-            let end = range.count.min(first + chunk);
-            if first >= end {
-                break;
-            }
-            let searcher = searcher.get_or_insert_with(|| Searcher::new(space, &range.start, *keep, *kernel));
-            let (chunk_began, kept_before) = (Instant::now(), searcher.kept());
-            searcher.search(first..end);
-            shards += end - first;
-            chunk = if chunk_began.elapsed() < CHUNK_TIME { chunk * 2 } else { chunk.div_ceil(2) };
+        let mut outcome = Outcome::default();
+        // It is made only once there is a chunk for it, since a small range may have none for this thread.
+        let mut searcher = None;
+        let mut chunk_size = 1;
+        while let Some(chunk) = self.claim(chunk_size) {
+            let searcher = searcher.get_or_insert_with(|| self.new_searcher());
+            let chunk_began = Instant::now();
+            let kept_before = searcher.kept();
+            outcome.shards_searched += chunk.end - chunk.start;
+            searcher.search(chunk);
 
-            let found = (searcher.kept() - kept_before) as u64;
-            let boards = self.boards.fetch_add(found, Relaxed) + found;
-            let is_late = self.task.budget.is_some_and(|budget| began.elapsed() > budget);
-            if is_late || self.task.enough_boards.is_some_and(|enough| boards >= enough) {
-                self.stop();
-            }
+            chunk_size = if chunk_began.elapsed() < CHUNK_TIME { chunk_size * 2 } else { chunk_size.div_ceil(2) };
+            let newly_kept = searcher.kept() - kept_before;
+            self.stop_if_enough(newly_kept as u64, began);
         }
-
-        let findings = searcher.map(Searcher::finish).unwrap_or_default();
-        let (remaining, outcome) = &mut *self.gathered.lock().expect("a panic in the pool aborts the process");
-        outcome.findings.add(findings, *keep);
-        outcome.shards += shards;
-        outcome.cpu_time += cpu_clock.elapsed();
+        if let Some(searcher) = searcher {
+            outcome.findings = searcher.finish();
+        }
+        outcome.cpu_time = cpu_clock.elapsed();
         outcome.wall_time = began.elapsed();
-        *remaining -= 1;
-        (*remaining == 0).then(|| std::mem::take(outcome))
+        outcome
+    }
+
+    fn new_searcher(&self) -> Searcher<'_> {
+        let Task { space, shards, keep, kernel, .. } = &self.task;
+        Searcher::for_shards(space, shards, *keep, *kernel).expect("a job's range is checked when it is spawned")
+    }
+
+    /// The offsets of up to `size` shards that no other thread will search.
+    fn claim(&self, size: u64) -> Option<Range<u64>> {
+        if self.is_stopped.load(Relaxed) {
+            return None;
+        }
+        let start = self.next_offset.fetch_add(size, Relaxed);
+        if start >= self.shard_count {
+            return None;
+        }
+        Some(start..self.shard_count.min(start + size))
+    }
+
+    fn stop_if_enough(&self, newly_kept: u64, began: Instant) {
+        let boards_kept = self.boards_kept.fetch_add(newly_kept, Relaxed) + newly_kept;
+        let has_enough_boards = self.task.stop_after_boards.is_some_and(|enough| boards_kept >= enough);
+        let is_out_of_time = self.task.stop_after_time.is_some_and(|limit| began.elapsed() > limit);
+        if has_enough_boards || is_out_of_time {
+            self.stop();
+        }
+    }
+
+    /// Adds one thread's share. Gives the whole if that was the last.
+    fn gather(&self, share: Outcome) -> Option<Outcome> {
+        let mut gathered = self.gathered.lock().expect("a panic in the pool aborts the process");
+        let whole = &mut gathered.outcome;
+        whole.shards_searched += share.shards_searched;
+        whole.findings.add(share.findings, self.task.keep);
+        whole.cpu_time += share.cpu_time;
+        whole.wall_time = whole.wall_time.max(share.wall_time);
+
+        gathered.threads_left -= 1;
+        if gathered.threads_left > 0 {
+            return None;
+        }
+        Some(std::mem::take(&mut gathered.outcome))
     }
 }
 
-/// Searches all of `range` on the threads of `pool`, and waits for it.
-pub fn search_in_parallel(
+/// Does `task` on the threads of `pool`, and waits for it.
+fn wait_for(pool: &ThreadPool, task: Task) -> Result<Outcome, RangeError> {
+    let (sender, receiver) = mpsc::channel();
+    Job::spawn(pool, task, move |outcome| sender.send(outcome).expect("the receiver waits for this"))?;
+    Ok(receiver.recv().expect("a job reports before it is dropped"))
+}
+
+/// Searches all of `shards` on the threads of `pool`, and waits for it.
+pub fn search_on_pool(
     pool: &ThreadPool,
     space: &Arc<Space>,
-    range: &ShardRange,
+    shards: &ShardInterval,
     keep: u64,
     kernel: Kernel,
-) -> Findings {
-    let task = Task { space: Arc::clone(space), range: range.clone(), keep, kernel, budget: None, enough_boards: None };
-    let (sender, receiver) = std::sync::mpsc::channel();
-    Job::spawn(pool, task, move |outcome| drop(sender.send(outcome.findings)));
-    receiver.recv().expect("a job reports before it is dropped")
+) -> Result<Findings, RangeError> {
+    let space = Arc::clone(space);
+    let task = Task { space, shards: shards.clone(), keep, kernel, stop_after_time: None, stop_after_boards: None };
+    Ok(wait_for(pool, task)?.findings)
 }
 
 #[cfg(test)]
 mod tests {
     use coinperm_core::Definition;
+    use rayon::ThreadPoolBuilder;
 
     use super::*;
 
+    fn five_by_five() -> Arc<Space> {
+        let definition = Definition::builder(5).symbols("012".parse().unwrap()).build().unwrap();
+        Arc::new(Space::new(definition).unwrap())
+    }
+
     #[test]
     fn a_job_that_stops_early_has_searched_exactly_the_start_of_its_range() {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(5).build().unwrap();
-        let space = Arc::new(Space::new(Definition::new(5, "012".parse().unwrap())).unwrap());
-        let (range, kernel) = (ShardRange { start: 77_u8.into(), count: 500_000 }, Kernel::best());
-        let task = Task { space: space.clone(), range, keep: 9000, kernel, budget: None, enough_boards: Some(9000) };
-        let (sender, receiver) = std::sync::mpsc::channel();
-        Job::spawn(&pool, task, move |outcome| drop(sender.send(outcome)));
-        let outcome = receiver.recv().unwrap();
-        assert!(outcome.shards < 500_000);
+        let pool = ThreadPoolBuilder::new().num_threads(5).build().unwrap();
+        let space = five_by_five();
+        let shards = ShardInterval::with_count(77_u8, 500_000);
+        let kernel = Kernel::best();
+        let task = Task {
+            space: Arc::clone(&space),
+            shards: shards.clone(),
+            keep: 9000,
+            kernel,
+            stop_after_time: None,
+            stop_after_boards: Some(9000),
+        };
+        let outcome = wait_for(&pool, task).unwrap();
+        assert!(outcome.shards_searched < 500_000);
         assert_eq!(outcome.findings.kept.len(), 9000);
-        let finished = ShardRange { start: 77_u8.into(), count: outcome.shards };
-        assert_eq!(outcome.findings, space.search(&finished, 9000, kernel));
+
+        let searched = shards.first(outcome.shards_searched);
+        assert_eq!(outcome.findings, space.search_shards(&searched, 9000, kernel).unwrap());
+    }
+
+    #[test]
+    fn a_range_past_the_end_of_the_space_is_refused() {
+        let pool = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let space = five_by_five();
+        let last_and_one_more = ShardInterval::with_count(space.shard_count() - 1_u8, 2);
+        assert!(search_on_pool(&pool, &space, &last_and_one_more, 0, Kernel::best()).is_err());
     }
 }

@@ -1,58 +1,174 @@
-//! The test that a kernel must pass on this machine before it is trusted with a lease.
+//! Searches whose answers are known: a quick test that a kernel must pass before it is trusted, and the benchmarks.
 
-use coinperm_core::{Definition, Kernel, Mode, ShardRange, Space, Symbols};
+use coinperm_core::{Definition, Findings, Kernel, Mode, ShardInterval, Space, Template};
 
-/// One shard that holds a perfect board, at each size for which the kernels have code of their own.
-struct Question {
-    template: &'static str,
-    shard: u8,
-    perfect: u128,
+/// A search of some shards, and what it finds.
+#[derive(Clone, Copy, Debug)]
+pub struct KnownAnswer {
+    name: &'static str,
+    size: usize,
+    symbols: &'static str,
+    template: Option<&'static str>,
+    mode: Mode,
+    first_shard: u64,
+    shard_count: u64,
+    /// The perfect boards visited.
+    hits: u128,
+    /// The cycles of all the boards, which only spectrum mode counts.
     cycles: u128,
 }
 
-const QUESTIONS: [Question; 3] = [
-    Question { template: ".../.../...", shard: 247, perfect: 102, cycles: 5942 },
-    Question { template: "20010/33220/30223/0..../.....", shard: 200, perfect: 13, cycles: 15008 },
-    Question {
-        template: "1102020/0211020/2220232/3213333/0300320/03022../.......",
-        shard: 243,
-        perfect: 2,
-        cycles: 28110,
+/// One shard that holds a perfect board, at each size for which the kernels have code of their own.
+/// Each is searched in both modes.
+const QUICK_TESTS: [KnownAnswer; 3] = [
+    KnownAnswer {
+        name: "a 3×3 shard",
+        size: 3,
+        symbols: "0123",
+        template: Some(".../.../..."),
+        mode: Mode::Spectrum,
+        first_shard: 247,
+        shard_count: 1,
+        hits: 102,
+        cycles: 5942,
+    },
+    KnownAnswer {
+        name: "a 5×5 shard",
+        size: 5,
+        symbols: "0123",
+        template: Some("20010/33220/30223/0..../....."),
+        mode: Mode::Spectrum,
+        first_shard: 200,
+        shard_count: 1,
+        hits: 13,
+        cycles: 15_008,
+    },
+    KnownAnswer {
+        name: "a 7×7 shard",
+        size: 7,
+        symbols: "0123",
+        template: Some("1102020/0211020/2220232/3213333/0300320/03022../......."),
+        mode: Mode::Spectrum,
+        first_shard: 243,
+        shard_count: 1,
+        hits: 2,
+        cycles: 28_110,
+    },
+];
+
+/// The fixed work on which kernels are timed.
+pub const BENCHMARKS: [KnownAnswer; 5] = [
+    KnownAnswer {
+        name: "5×5 perfect, 8 cells fixed",
+        size: 5,
+        symbols: "0123",
+        template: Some("20010/332../...../...../....."),
+        mode: Mode::Perfect,
+        first_shard: 0,
+        shard_count: 256,
+        hits: 1_204_852,
+        cycles: 0,
+    },
+    KnownAnswer {
+        name: "5×5 perfect on 012, reduced",
+        size: 5,
+        symbols: "012",
+        template: None,
+        mode: Mode::Perfect,
+        first_shard: 0,
+        shard_count: 30_000,
+        hits: 806_253,
+        cycles: 0,
+    },
+    KnownAnswer {
+        name: "7×7 perfect, sampled",
+        size: 7,
+        symbols: "0123",
+        template: None,
+        mode: Mode::Perfect,
+        first_shard: 0,
+        shard_count: 4_000_000,
+        hits: 544,
+        cycles: 0,
+    },
+    KnownAnswer {
+        name: "5×5 spectrum",
+        size: 5,
+        symbols: "0123",
+        template: Some("20010/33220/3..../...../....."),
+        mode: Mode::Spectrum,
+        first_shard: 0,
+        shard_count: 16,
+        hits: 1_553,
+        cycles: 455_145_148,
+    },
+    KnownAnswer {
+        name: "7×7 spectrum",
+        size: 7,
+        symbols: "0123",
+        template: Some("1102020/0211020/2220232/3213333/0300320/0....../......."),
+        mode: Mode::Spectrum,
+        first_shard: 0,
+        shard_count: 16,
+        hits: 132,
+        cycles: 193_719_032,
     },
 ];
 
 /// A kernel miscounted a space whose answer is known.
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "the {kernel} kernel fails its known-answer test on {template}, so this machine or build cannot be trusted; \
-     try --kernel scalar, and have the hardware checked"
-)]
+#[error("the {kernel} kernel fails its known-answer test on {name}, so this machine or build cannot be trusted")]
 pub struct WrongAnswer {
     kernel: Kernel,
-    template: &'static str,
+    name: &'static str,
 }
 
-impl Question {
-    fn pose(&self, mode: Mode) -> (Space, ShardRange) {
-        let mut definition = Definition::new(self.template.split('/').count(), Symbols::STRAIGHT);
-        (definition.template, definition.mode) = (self.template.parse().ok(), mode);
-        (Space::new(definition).expect("the questions are valid"), ShardRange { start: self.shard.into(), count: 1 })
+impl KnownAnswer {
+    /// What is searched, in a few words.
+    pub fn name(&self) -> &'static str {
+        self.name
     }
 
-    fn ask(&self, kernel: Kernel) -> Result<(), WrongAnswer> {
-        let is_right = |(mode, cycles): (Mode, u128)| {
-            let (space, range) = self.pose(mode);
-            let tally = space.search(&range, 0, kernel).tally;
-            (tally.hits, tally.cycle_length.values().sum()) == (self.perfect, cycles) && tally.check(&space, 1).is_ok()
-        };
-        let passes = [(Mode::Perfect, 0), (Mode::Spectrum, self.cycles)].into_iter().all(is_right);
-        passes.then_some(()).ok_or(WrongAnswer { kernel, template: self.template })
+    /// The space that is searched.
+    pub fn space(&self) -> Space {
+        let symbols = self.symbols.parse().expect("the table's symbols are valid");
+        let template = self.template.map(|text| text.parse::<Template>().expect("the table's templates are valid"));
+        let builder = Definition::builder(self.size).symbols(symbols).template(template).mode(self.mode);
+        builder.build().and_then(Space::new).expect("the table's definitions are valid")
+    }
+
+    /// The shards that are searched.
+    pub fn shards(&self) -> ShardInterval {
+        ShardInterval::with_count(self.first_shard, self.shard_count)
+    }
+
+    /// Searches `space`, which must be this answer's own. Gives the findings if they are right.
+    pub fn search(&self, space: &Space, keep: u64, kernel: Kernel) -> Result<Findings, WrongAnswer> {
+        let findings =
+            space.search_shards(&self.shards(), keep, kernel).expect("the table's shards are in their spaces");
+        let tally = &findings.tally;
+        let cycles: u128 = tally.cycle_length.values().sum();
+        let is_balanced = tally.check(space, self.shard_count.into()).is_ok();
+        if tally.hits != self.hits || cycles != self.cycles || !is_balanced {
+            return Err(WrongAnswer { kernel, name: self.name });
+        }
+        Ok(findings)
+    }
+
+    /// The same shards in perfect mode. These spaces are so small that both modes cut them alike.
+    fn in_perfect_mode(self) -> Self {
+        Self { mode: Mode::Perfect, cycles: 0, ..self }
     }
 }
 
 /// Searches a few shards in both modes, in about a millisecond, and compares the totals with known ones.
 pub fn check_known_answers(kernel: Kernel) -> Result<(), WrongAnswer> {
-    QUESTIONS.iter().try_for_each(|question| question.ask(kernel))
+    for test in QUICK_TESTS {
+        for answer in [test.in_perfect_mode(), test] {
+            answer.search(&answer.space(), 0, kernel)?;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -62,21 +178,31 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_answers_are_those_of_the_naive_reference() {
-        for question in &QUESTIONS {
-            let (space, range) = question.pose(Mode::Spectrum);
+    fn the_quick_answers_are_those_of_the_naive_reference() {
+        for answer in QUICK_TESTS {
+            let space = answer.space();
             let places = (0..space.boards_per_shard() as u32).map(|suffix| Place { offset: 0, suffix });
-            let boards = space.boards(&range.start, places);
-            let counts: Vec<_> = boards.map(|board| naive::cycles(&board, Rule::Sequential).len() as u128).collect();
-            let perfect = counts.iter().filter(|&&count| count == 1).count() as u128;
-            assert_eq!((question.perfect, question.cycles), (perfect, counts.iter().sum()));
-            assert!(perfect > 0);
+            let mut perfect_boards = 0;
+            let mut cycles = 0;
+            for board in space.boards(answer.shards().start(), places) {
+                let lengths = naive::cycles(&board, Rule::Sequential);
+                cycles += lengths.len() as u128;
+                if lengths.len() == 1 {
+                    perfect_boards += 1;
+                }
+            }
+            assert!(perfect_boards > 0);
+            assert_eq!(answer.hits, perfect_boards);
+            assert_eq!(answer.cycles, cycles);
         }
     }
 
     #[test]
     fn every_kernel_passes_and_a_wrong_answer_would_not() {
-        Kernel::available().for_each(|kernel| check_known_answers(kernel).unwrap());
-        assert!(Question { perfect: QUESTIONS[1].perfect + 1, ..QUESTIONS[1] }.ask(Kernel::best()).is_err());
+        for kernel in Kernel::available() {
+            check_known_answers(kernel).unwrap();
+        }
+        let wrong = KnownAnswer { hits: QUICK_TESTS[1].hits + 1, ..QUICK_TESTS[1] };
+        assert!(wrong.search(&wrong.space(), 0, Kernel::best()).is_err());
     }
 }

@@ -1,0 +1,154 @@
+//! The leases that a worker is searching. Each becomes a job on the pool, and comes back as a result.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use coinperm_core::{Kernel, Space};
+use coinperm_proto::internal::{LeaseId, RunName, lease_span};
+use coinperm_proto::{Malformed, v1};
+use rayon::ThreadPool;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tracing::{Span, debug, info};
+
+use crate::error::WorkError;
+use crate::job::{Job, Outcome, Task};
+use crate::known_answers::check_known_answers;
+
+const MAX_CACHED_SPACES: usize = 16;
+
+/// A lease that has been started, and whose result the coordinator has not answered yet.
+struct Search {
+    job: Arc<Job>,
+    span: Span,
+}
+
+pub struct Searches {
+    worker: String,
+    pool: ThreadPool,
+    kernel: Kernel,
+    spaces: HashMap<v1::Definition, Arc<Space>>,
+    searches: HashMap<LeaseId, Search>,
+    result_sender: UnboundedSender<v1::LeaseResult>,
+    results: UnboundedReceiver<v1::LeaseResult>,
+}
+
+impl Searches {
+    pub fn new(worker: String, pool: ThreadPool, kernel: Kernel) -> Self {
+        let (result_sender, results) = unbounded_channel();
+        Self { worker, pool, kernel, spaces: HashMap::new(), searches: HashMap::new(), result_sender, results }
+    }
+
+    /// Queues the search of a lease.
+    pub fn start(&mut self, lease: v1::Lease) -> Result<(), WorkError> {
+        let id = LeaseId::new(lease.id);
+        let run: RunName = lease.run.parse()?;
+        let task = Task {
+            space: self.space_of(&lease, &run)?,
+            shards: lease.interval()?,
+            keep: lease.keep,
+            kernel: self.kernel_for(&lease)?,
+            stop_after_time: lease.budget_millis.map(|millis| Duration::from_millis(millis.into())),
+            stop_after_boards: lease.enough_boards,
+        };
+        let kernel = task.kernel;
+        let span = lease_span(id, &run, &task.shards, &self.worker.parse()?);
+        debug!(parent: &span, %kernel, audit = lease.audit, "took the lease");
+
+        let sender = self.result_sender.clone();
+        let report = move |outcome: Outcome| {
+            // Nobody listens once the worker has left.
+            let _ = sender.send(write_result(&lease, kernel, &outcome));
+        };
+        let job = Job::spawn(&self.pool, task, report).map_err(|cause| Malformed::new("range", cause))?;
+        self.searches.insert(id, Search { job, span });
+        Ok(())
+    }
+
+    fn space_of(&mut self, lease: &v1::Lease, run: &RunName) -> Result<Arc<Space>, Malformed> {
+        let definition = Malformed::required("definition", lease.definition.as_ref())?;
+        if let Some(space) = self.spaces.get(definition) {
+            return Ok(Arc::clone(space));
+        }
+        if self.spaces.len() == MAX_CACHED_SPACES {
+            self.spaces.clear();
+        }
+        let space = Arc::new(definition.space()?);
+        self.spaces.insert(definition.clone(), Arc::clone(&space));
+        info!(%run, "working on a run");
+        Ok(space)
+    }
+
+    fn kernel_for(&self, lease: &v1::Lease) -> Result<Kernel, WorkError> {
+        if self.kernel.name() != lease.avoid_kernel {
+            return Ok(self.kernel);
+        }
+        let other = Kernel::other_than(self.kernel.name());
+        check_known_answers(other)?;
+        Ok(other)
+    }
+
+    /// Cuts a search short. Its result still comes.
+    pub fn stop(&self, id: LeaseId) {
+        if let Some(search) = self.searches.get(&id) {
+            debug!(parent: &search.span, "the coordinator recalled the lease");
+            search.job.stop();
+        }
+    }
+
+    pub fn stop_all(&self) {
+        for search in self.searches.values() {
+            search.job.stop();
+        }
+    }
+
+    /// Waits for the next search to end. Nothing is lost if the wait is cancelled.
+    pub async fn next_result(&mut self) -> v1::LeaseResult {
+        let result = self.results.recv().await.expect("this holds a sender");
+        self.note_end(&result);
+        result
+    }
+
+    /// The result of a search that has ended already.
+    pub fn ready_result(&mut self) -> Option<v1::LeaseResult> {
+        let result = self.results.try_recv().ok()?;
+        self.note_end(&result);
+        Some(result)
+    }
+
+    fn note_end(&mut self, result: &v1::LeaseResult) {
+        let Some(lease) = &result.lease else {
+            return;
+        };
+        let id = LeaseId::new(lease.id);
+        let Some(search) = self.searches.get(&id) else {
+            return;
+        };
+        if result.shards >= lease.fewest_shards() {
+            debug!(parent: &search.span, searched = result.shards, cpu_micros = result.cpu_micros, "searched the lease");
+        } else {
+            debug!(parent: &search.span, "giving the lease back unfinished");
+            self.searches.remove(&id);
+        }
+    }
+
+    /// The coordinator has answered the result of this lease.
+    pub fn forget(&mut self, id: LeaseId) {
+        if let Some(search) = self.searches.remove(&id) {
+            debug!(parent: &search.span, "the coordinator has the result");
+        }
+    }
+}
+
+fn write_result(lease: &v1::Lease, kernel: Kernel, outcome: &Outcome) -> v1::LeaseResult {
+    let mut result = v1::LeaseResult {
+        lease: Some(lease.clone()),
+        shards: outcome.shards_searched,
+        kernel: kernel.to_string(),
+        cpu_micros: outcome.cpu_time.as_micros() as u64,
+        wall_micros: outcome.wall_time.as_micros() as u64,
+        ..v1::LeaseResult::default()
+    };
+    result.set_findings(&outcome.findings);
+    result
+}
