@@ -1,239 +1,419 @@
-//! The owner of a state folder: its runs, its workers, and what users ask of them.
+//! Answers workers and users. It has no network, thread or clock: times are arguments, on any monotonic clock.
 //!
-//! Nothing here is durable until [`Coordinator::commit`], so no reply may leave before that.
+//! A worker makes one kind of call, [`exchange`](Coordinator::exchange), which is safe to repeat:
+//!
+//! ```text
+//! exchange(results, leases held, leases wanted):
+//!     for each result: check its ticket and its laws, then count it, or compare it with the result that it audits
+//!     end the worker's leases that it no longer holds
+//!     recall those that are no longer needed
+//!     give it new leases, from each run in turn
+//! ```
+//!
+//! Nothing here is durable until [`commit`](Coordinator::commit), so no reply may leave before that.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use coinperm_proto::Malformed;
-use coinperm_proto::v1::{Progress, Steering, SubmitRequest};
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
-use tracing::debug;
+use coinperm_core::{Findings, Kernel, Space};
+use coinperm_proto::internal::{LeaseId, RunName, WorkerId, lease_span};
+use coinperm_proto::v1;
+use tracing::{debug, info, warn};
 
-use crate::audit::threshold;
-use crate::folder::Lock;
-use crate::ledger::{RunRecord, RunState};
-use crate::pace::Rate;
-use crate::roster::Roster;
-use crate::run::Run;
-use crate::schedule::Purpose;
-use crate::{Activity, Error, Folder, LeaseActivity, Ledger, RunActivity, check_submission};
+use crate::error::{Conflict, Error};
+use crate::ledger::{Folder, Ledger};
+use crate::state::audits::{AuditPolicy, AuditTask, Audits};
+use crate::state::lease::Applicant;
+use crate::state::limits::Keep;
+use crate::state::live::{LiveLease, LiveRun, LiveState, Speed};
+use crate::state::result::{AuditStatus, Computation};
+use crate::state::submission::Submission;
+use crate::state::summary::{RunId, Steering};
+use crate::state::ticket::TicketKey;
+use crate::state::workers::{Caller, HeldLease, Workers};
+use crate::store::Store;
+use crate::wire::exchange::{
+    Call, Delivery, MAX_LEASES_PER_PROCESS, never_leased, read_call, read_result, write_lease,
+};
 
-/// When a run closes, its workers have this long to hand in what they have before it is reported as stopped.
-const TIME_TO_HAND_IN: Duration = Duration::from_millis(1200);
-/// Each run is held in memory, and each call looks at all of them.
-const MAX_RUNS: usize = 1000;
+/// Where a run keeps every board, walking them all again would take longer than the search. This many are walked.
+const SAMPLED_RECHECKS: usize = 16;
 
-/// Whom a coordinator serves.
+/// What a coordinator serves, and to whom.
 #[derive(Clone, Debug, Default)]
-pub struct Audience {
+pub struct ServingOptions {
     /// Lease only the run of this name.
     pub only_run: Option<String>,
     /// Whether the one worker is in this process, so that no other is worth waiting for.
-    pub is_private: bool,
+    pub has_only_own_worker: bool,
 }
 
-/// The accounts of every run in one state folder. Times are on any monotonic clock.
+/// A range on which two computations disagree. The coordinator makes the third itself, so it never waits for one.
+#[derive(Clone, Debug)]
+pub struct Dispute {
+    run: RunId,
+    space: Arc<Space>,
+    task: AuditTask,
+}
+
+impl Dispute {
+    /// The third computation. It can take a while, and needs no access to the coordinator.
+    pub fn recompute(&self) -> Findings {
+        let findings = self.space.search_shards(&self.task.shards, self.task.keep, Kernel::best());
+        findings.expect("a dispute's range is checked when it is made")
+    }
+}
+
+/// The owner of one state folder. Its methods are of four kinds: its life, users' calls, workers' calls, and time.
 #[derive(Debug)]
 pub struct Coordinator {
-    pub(crate) ledger: Ledger,
-    pub(crate) audience: Audience,
-    pub(crate) runs: Vec<Run>,
-    pub(crate) roster: Roster,
-    /// Whether a second worker has turned up yet.
-    pub(crate) has_had_company: bool,
-    /// By worker, the reason.
-    pub(crate) shut_out: BTreeMap<String, String>,
-    pub(crate) secret: Vec<u8>,
-    pub(crate) next_lease: u64,
-    /// The index of the run that gets the next lease.
-    pub(crate) turn: usize,
-    /// After the ledger, so that it is released last.
-    lock: Option<Lock>,
+    store: Store,
+    workers: Workers,
+    options: ServingOptions,
+    ticket_key: TicketKey,
+    next_lease: LeaseId,
+    /// The runs take turns. Leases last about equally long, so the runs share the workers evenly.
+    last_leased_run: Option<RunId>,
 }
 
+/// Its life.
 impl Coordinator {
     /// Takes ownership of `folder`, and creates it if need be.
-    pub fn open(folder: &Folder, audience: Audience) -> Result<Self, Error> {
-        if !folder.is_owned() {
-            Ledger::check_header(folder)?;
-        }
-        let lock = folder.lock()?;
-        Self::load(Ledger::open_owned(folder)?, audience, Some(lock))
+    pub fn open(folder: &Folder, options: ServingOptions) -> Result<Self, Error> {
+        Self::new(Store::open(folder)?, options)
     }
 
     /// A coordinator whose ledger is in memory, for simulations. `seed` decides which ranges are audited.
     pub fn in_memory(seed: u64) -> Result<Self, Error> {
-        Self::load(Ledger::in_memory(&seed.to_be_bytes())?, Audience::default(), None)
+        Self::new(Store::in_memory(&seed.to_be_bytes())?, ServingOptions::default())
     }
 
     /// Forgets everything that is not committed, as a crash and a restart would.
     pub fn restart(self) -> Result<Self, Error> {
-        self.ledger.end_snapshot();
-        Self::load(self.ledger, self.audience, self.lock)
+        Self::new(self.store.reload()?, self.options)
     }
 
-    fn load(ledger: Ledger, audience: Audience, lock: Option<Lock>) -> Result<Self, Error> {
-        let runs = ledger.run_names()?.iter().map(|name| Run::load(&ledger, name)).collect::<Result<_, _>>()?;
-        let shut_out = ledger.shut_out_workers()?.into_iter().collect();
-        // Lease ids must differ from those of every earlier owner. This is stored with the earliest commit.
-        let (secret, opening) = ledger.begin_ownership()?;
-        let (roster, has_had_company, next_lease) = (Roster::default(), false, opening << 40);
-        Ok(Self { ledger, audience, runs, roster, has_had_company, shut_out, secret, next_lease, turn: 0, lock })
+    fn new(store: Store, options: ServingOptions) -> Result<Self, Error> {
+        let (ticket_key, next_lease) = store.ledger().begin_leasing()?;
+        Ok(Self { store, workers: Workers::default(), options, ticket_key, next_lease, last_leased_run: None })
     }
 
-    /// The ledger, for reading. It shows what has been committed.
+    /// The ledger, for reading after a commit.
     pub fn ledger(&self) -> &Ledger {
-        &self.ledger
+        self.store.ledger()
     }
 
     /// Makes everything so far durable, all or nothing.
     pub fn commit(&mut self) -> Result<(), Error> {
-        self.runs.iter_mut().try_for_each(|run| run.save(&self.ledger))?;
-        self.ledger.commit()
+        self.store.commit()
     }
 
-    pub(crate) fn index_of(&self, name: &str) -> Result<usize, Error> {
-        let mut names = self.runs.iter().map(|run| run.stored.name.as_str());
-        names.clone().position(|known| known == name).ok_or_else(|| Error::unknown_run(name, names.by_ref()))
+    fn serves(&self, name: &RunName) -> bool {
+        self.options.only_run.as_ref().is_none_or(|only| only == name.as_str())
     }
 
-    /// The index of the run with this name, which is created if need be, and refused if it is another run.
-    pub(crate) fn find_or_create(
-        &mut self,
-        name: &str,
-        space: Arc<coinperm_core::Space>,
-        keep: u64,
-    ) -> Result<usize, Error> {
-        if let Ok(index) = self.index_of(name) {
-            let Some(flags) = self.runs[index].stored.differences(&RunRecord::new(&space, keep)) else {
-                return Ok(index);
-            };
-            let advice = "give the same flags to resume it, or another --name";
-            return Err(Error::Conflict(format!("the run {name} already exists with a different {flags}; {advice}")));
-        }
-        if self.runs.len() >= MAX_RUNS {
-            return Err(Error::Conflict(format!("a state folder holds at most {MAX_RUNS} runs; use another --state")));
-        }
-        let id = self.runs.last().map_or(1, |run| run.stored.id + 1);
-        self.runs.push(Run::create(id, name, space, keep));
-        Ok(self.runs.len() - 1)
+    /// Oldest first.
+    fn served_runs(&self) -> Vec<RunId> {
+        let summaries = self.store.runs().map(|run| run.summary());
+        summaries.filter(|run| self.serves(run.name())).map(|run| run.id()).collect()
     }
+}
 
+/// Users' calls.
+impl Coordinator {
     /// Creates a run, or reopens it with new limits.
-    pub fn submit(&mut self, request: &SubmitRequest, now: Duration) -> Result<(), Error> {
-        let space = Arc::new(check_submission(request)?);
-        if let Some(only) = self.audience.only_run.as_ref().filter(|&only| *only != request.name) {
-            return Err(Error::Conflict(format!(
-                "this search serves only {only}; use `coinperm coordinator` for several runs"
-            )));
+    pub fn submit(&mut self, submission: &Submission, now: Duration) -> Result<(), Error> {
+        if !self.serves(submission.name()) {
+            return Err(Conflict::ServesOnly(self.options.only_run.clone().unwrap_or_default()).into());
         }
-        let index = self.find_or_create(&request.name, space, request.keep)?;
-        let run = &mut self.runs[index];
-        let record = &mut run.stored.record;
-        let earlier = std::mem::replace(&mut record.limits, request.limits.unwrap_or_default());
-        let limits = record.limits;
-        record.set_state(RunState::Active);
-        let changed_share = limits.audit.filter(|&share| Some(share) != earlier.audit);
-        if let Some(share) = changed_share {
-            self.ledger.redraw_audits(run.stored.id, threshold(share))?;
+        let id = self.store.find_or_create(submission.name(), submission.space(), submission.keep())?;
+        if let Some(new_share) = self.store.run_mut(id).reopen(submission.limits(), now) {
+            self.store.writer(id).apply_audit_share(new_share)?;
         }
-        if changed_share.is_some() || limits.part != earlier.part || run.schedule.leases.is_empty() {
-            run.reschedule(&self.ledger)?;
-        }
-        run.add_origins([run.stored.part().start]);
-        run.deadline = None;
-        run.watch_clock(now);
         Ok(())
     }
 
     /// Pauses, resumes or cancels a run. A complete run stays complete.
     pub fn steer(&mut self, name: &str, steering: Steering) -> Result<(), Error> {
-        let index = self.index_of(name)?;
-        let run = &mut self.runs[index].stored;
-        run.record.set_state(match steering {
-            Steering::Unspecified => return Err(Malformed::new("steering", "it is missing").into()),
-            Steering::Pause => RunState::Paused,
-            Steering::Resume => RunState::Active,
-            Steering::Cancel => RunState::Cancelled,
-        });
-        if steering == Steering::Resume && run.is_out_of_time() {
-            run.record.limits.time_limit_millis = None;
-        }
-        if steering == Steering::Resume && run.has_enough_boards() {
-            run.record.limits.stop_after = None;
-        }
+        let id = self.store.find(name)?;
+        self.store.run_mut(id).steer(steering);
         Ok(())
-    }
-
-    /// Does what only the passing of time calls for. Call it a few times a second.
-    pub fn tick(&mut self, now: Duration) -> Result<(), Error> {
-        for (name, steering) in self.ledger.take_requests()? {
-            if let Err(refusal) = self.steer(&name, steering.try_into().unwrap_or_default()) {
-                debug!(%refusal, "ignored a request");
-            }
-        }
-        let expired = self.roster.expire(now);
-        self.release(expired);
-        let has_workers = self.roster.live() > 0;
-        for run in self.runs.iter_mut().filter(|run| self.audience.serves(run)) {
-            run.watch_clock(now);
-            run.closed_since = if run.stored.is_open() { None } else { run.closed_since.or(Some(now)) };
-            if run.closed_since.is_some_and(|since| now >= since + TIME_TO_HAND_IN) {
-                while let Some(&id) = run.schedule.leases.keys().next() {
-                    run.schedule.release(id, &run.stored.accounts);
-                }
-            }
-            if run.closed_since.is_some() || !has_workers {
-                run.rate = Rate::default();
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn release(&mut self, leases: impl IntoIterator<Item = (u64, usize)>) {
-        for (id, index) in leases {
-            let run = &mut self.runs[index];
-            run.schedule.release(id, &run.stored.accounts);
-        }
     }
 
     /// What is going on.
-    pub fn activity(&self, now: Duration) -> Activity {
-        let served = self.runs.iter().filter(|run| self.audience.serves(run));
-        Activity { runs: served.map(|run| self.run_activity(run, now)).collect(), workers: self.roster.activity(now) }
+    pub fn live_state(&self, now: Duration) -> LiveState {
+        let runs = self.served_runs().into_iter().map(|id| self.live_run(id, now)).collect();
+        LiveState { runs, workers: self.workers.live_state(now) }
     }
 
-    fn run_activity(&self, run: &Run, now: Duration) -> RunActivity {
-        let leases = run.schedule.leases.values().map(|lease| {
-            let worker = self.roster.worker(lease.process).cloned().unwrap_or_default();
-            let state = match lease.purpose {
-                Purpose::Fresh => "leased",
-                Purpose::Reissue => "reissued",
-                Purpose::Audit => "auditing",
-            };
-            let (start, end) = (lease.range.start.to_string(), lease.range.end().to_string());
-            LeaseActivity { start, end, state: state.to_owned(), worker: worker.id, kernel: worker.kernel }
-        });
-        let is_running = !run.schedule.leases.is_empty() || (run.stored.is_open() && self.roster.live() > 0);
-        let progress = is_running.then(|| {
-            let left: BigUint =
-                run.stored.accounts.gaps(&run.stored.part()).into_iter().map(|gap| gap.end - gap.start).sum();
-            let rate = run.rate.shards_per_second(now);
-            Progress {
-                workers: self.roster.live() as u32,
-                boards_per_second: rate.map(|rate| rate * run.stored.space.boards_per_shard() as f64),
-                seconds_left: rate.zip(left.to_f64()).map(|(rate, left)| left / rate),
+    fn live_run(&self, id: RunId, now: Duration) -> LiveRun {
+        let run = self.store.run(id);
+        let mut leases = Vec::new();
+        for (_, assignment) in run.leases() {
+            if let Some(holder) = self.workers.caller(assignment.process) {
+                leases.push(LiveLease {
+                    shards: assignment.shards.clone(),
+                    purpose: assignment.purpose,
+                    worker: holder.id.clone(),
+                    kernel: holder.kernel.clone(),
+                });
             }
-        });
-        RunActivity { name: run.stored.name.clone(), progress, leases: leases.collect() }
+        }
+        let progress = run.progress(self.workers.in_contact(), now);
+        LiveRun { name: run.summary().name().clone(), progress, leases }
     }
 }
 
-impl Audience {
-    pub(crate) fn serves(&self, run: &Run) -> bool {
-        self.only_run.as_ref().is_none_or(|name| *name == run.stored.name)
+/// Workers' calls.
+impl Coordinator {
+    /// Answers a worker. Commit before sending the reply, even an error: shutting a worker out is a write.
+    pub fn exchange(&mut self, request: &v1::ExchangeRequest, now: Duration) -> Result<v1::ExchangeResponse, Error> {
+        let call = read_call(request)?;
+        let caller = &call.caller;
+        self.refuse_if_shut_out(&caller.id)?;
+        let is_new = self.workers.record_call(caller, now);
+        if is_new && !self.options.has_only_own_worker {
+            info!(worker = %caller.id, kernel = %caller.kernel, threads = caller.threads, "a worker joined");
+        }
+
+        let mut reply = v1::ExchangeResponse::default();
+        for result in &request.results {
+            match self.receive(caller, result, now) {
+                Err(refusal @ (Error::Malformed(_) | Error::UnknownRun { .. })) => {
+                    warn!(worker = %caller.id, %refusal, "refused a result");
+                    reply.refusals.push(refusal.to_string());
+                }
+                outcome => outcome?,
+            }
+        }
+        let served = self.served_runs();
+        for &id in &served {
+            self.store.run_mut(id).count_down(now);
+        }
+
+        // A lease that the worker does not list was finished, or given back, or never reached it.
+        let still_held: &[LeaseId] = if call.is_leaving { &[] } else { &call.holding };
+        let ended = self.workers.keep_only(caller.process, still_held);
+        self.end_leases(&caller.id, ended);
+        reply.recalled = self.leases_to_recall(&call);
+
+        if call.is_leaving {
+            self.workers.remove(|other| other.process == caller.process);
+        } else if call.leases_wanted > 0 {
+            reply.leases = self.new_leases(&call, &served, now)?;
+        }
+        reply.idle = !served.iter().any(|&id| self.store.run(id).summary().has_work());
+        Ok(reply)
+    }
+
+    fn refuse_if_shut_out(&self, worker: &WorkerId) -> Result<(), Error> {
+        match self.store.why_shut_out(worker) {
+            Some(reason) => Err(Error::ShutOut { worker: worker.to_string(), reason: reason.to_owned() }),
+            None => Ok(()),
+        }
+    }
+
+    fn receive(&mut self, caller: &Caller, result: &v1::LeaseResult, now: Duration) -> Result<(), Error> {
+        let delivery = read_result(result, &caller.id, &self.ticket_key)?;
+        let _span = lease_span(delivery.lease, &delivery.run, &delivery.leased, &caller.id).entered();
+        let id = self.store.find(delivery.run.as_str())?;
+        let run = self.store.run(id).summary();
+        // A copy of a folder has the same key, and may have given the name to another run.
+        if delivery.definition != *run.space().definition() {
+            return Err(never_leased().into());
+        }
+        let Computation { shards, keep, findings, .. } = &delivery.computation;
+        if !delivery.is_audit && run.coverage().overlaps(shards) {
+            debug!("dropped the result, since some of its shards are done");
+            return Ok(());
+        }
+
+        let keeps_every_board = run.keep() == Keep::ALL && run.limits().stop_after.is_none();
+        let rechecks = if delivery.is_audit || keeps_every_board { SAMPLED_RECHECKS } else { usize::MAX };
+        if let Err(imbalance) = run.space().check_findings(findings, shards, *keep, rechecks) {
+            self.shut_out(&caller.id, &format!("in its result for {shards} of {}, {imbalance}", delivery.run))?;
+            return self.refuse_if_shut_out(&caller.id);
+        }
+        if delivery.is_audit { self.receive_audit(id, &delivery) } else { self.count(id, caller, delivery, now) }
+    }
+
+    fn count(&mut self, id: RunId, caller: &Caller, delivery: Delivery, now: Duration) -> Result<(), Error> {
+        let Delivery { run: name, computation, timing, cpu_time, .. } = delivery;
+        let hits = computation.findings.tally.hits;
+        let draw = self.ticket_key.audit_draw(&name, computation.shards.start());
+        let policy = self.audit_policy(id);
+        self.store.writer(id).add_computed(computation, draw, policy)?;
+        debug!(searched = timing.searched_shards, %hits, "counted the result");
+
+        let run = self.store.run_mut(id);
+        run.add_cpu_time(cpu_time);
+        run.record_progress(timing.searched_shards, now);
+        let boards = timing.searched_shards as f64 * run.summary().space().boards_per_shard() as f64;
+        let speed = Speed { run: name, boards_per_second: boards / timing.time.as_secs_f64() };
+        self.workers.record_timing(caller.process, id, timing, speed);
+        Ok(())
+    }
+
+    fn receive_audit(&mut self, id: RunId, delivery: &Delivery) -> Result<(), Error> {
+        let second = &delivery.computation;
+        let Some(audited) = self.store.writer(id).add_audit(second, delivery.may_be_own)? else {
+            debug!("dropped the audit, since it is not wanted any more");
+            return Ok(());
+        };
+        self.store.run_mut(id).add_cpu_time(delivery.cpu_time);
+        let author = &audited.computation.worker;
+        if matches!(audited.audit, AuditStatus::Passed { .. }) {
+            debug!(%author, "the audit agrees");
+        } else {
+            warn!(
+                run = %delivery.run, shards = %second.shards, %author, auditor = %second.worker,
+                "two computations disagree; making a third"
+            );
+        }
+        Ok(())
+    }
+
+    fn audit_policy(&self, id: RunId) -> AuditPolicy {
+        let share = self.store.run(id).summary().limits().audit_share;
+        AuditPolicy { share, has_several_workers: self.workers.has_seen_several() }
+    }
+
+    fn shut_out(&mut self, worker: &WorkerId, reason: &str) -> Result<(), Error> {
+        let leases = self.workers.remove(|other| other.id == *worker);
+        self.end_leases(worker, leases);
+        self.store.shut_out(worker, reason)
+    }
+
+    fn end_leases(&mut self, holder: &WorkerId, leases: Vec<HeldLease>) {
+        for lease in leases {
+            let run = self.store.run_mut(lease.run);
+            if let Some(assignment) = run.end_lease(lease.id) {
+                let _span = lease_span(lease.id, run.summary().name(), &assignment.shards, holder).entered();
+                debug!("the lease ended");
+            }
+        }
+    }
+
+    /// The ids of the leases that the caller is working on to no purpose.
+    fn leases_to_recall(&self, call: &Call) -> Vec<u64> {
+        let known = self.workers.leases_of(call.caller.process);
+        let mut recalled = Vec::new();
+        for &id in &call.holding {
+            let lease = known.iter().find(|lease| lease.id == id);
+            let is_needed = lease.is_some_and(|lease| self.store.run(lease.run).needs_lease(id));
+            if !is_needed {
+                recalled.push(id.number());
+            }
+        }
+        recalled
+    }
+
+    fn new_leases(&mut self, call: &Call, served: &[RunId], now: Duration) -> Result<Vec<v1::Lease>, Error> {
+        let caller = &call.caller;
+        let had_several_workers = self.workers.has_seen_several();
+        self.workers.record_request(&caller.id, now);
+        if !had_several_workers && self.workers.has_seen_several() {
+            self.arrange_first_audits(served)?;
+        }
+
+        let held = self.workers.leases_of(caller.process).len();
+        let most = MAX_LEASES_PER_PROCESS.saturating_sub(held).min(call.leases_wanted);
+        let mut leases = Vec::new();
+        while leases.len() < most
+            && let Some(lease) = self.lease_from_next_run(caller, served, now)
+        {
+            leases.push(lease);
+        }
+        Ok(leases)
+    }
+
+    /// A second worker has turned up, so it can audit the one that was on its own.
+    fn arrange_first_audits(&mut self, served: &[RunId]) -> Result<(), Error> {
+        for &id in served {
+            if self.store.run(id).summary().has_work() {
+                let policy = self.audit_policy(id);
+                self.store.writer(id).arrange_first_audits(policy)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn lease_from_next_run(&mut self, caller: &Caller, served: &[RunId], now: Duration) -> Option<v1::Lease> {
+        let next = served.partition_point(|&id| Some(id) <= self.last_leased_run);
+        let (had_their_turn, waiting) = served.split_at(next);
+        for &id in waiting.iter().chain(had_their_turn) {
+            if let Some(lease) = self.lease_from(id, caller, now) {
+                self.last_leased_run = Some(id);
+                return Some(lease);
+            }
+        }
+        None
+    }
+
+    fn lease_from(&mut self, id: RunId, caller: &Caller, now: Duration) -> Option<v1::Lease> {
+        let is_alone = self.options.has_only_own_worker || self.workers.is_alone(caller.process, now);
+        let applicant = Applicant { worker: &caller.id, process: caller.process, is_alone };
+        let size = self.workers.lease_size(caller, id);
+        let run = self.store.run_mut(id);
+        let terms = run.lease(self.next_lease, &applicant, size, self.workers.in_contact(), now)?;
+        self.next_lease = LeaseId::new(terms.id.number() + 1);
+        self.workers.record_lease(caller.process, HeldLease { id: terms.id, run: id });
+
+        let _span = lease_span(terms.id, run.summary().name(), &terms.shards, &caller.id).entered();
+        debug!(state = %terms.purpose, "gave the lease");
+        Some(write_lease(&terms, run.summary(), &caller.id, &self.ticket_key))
+    }
+}
+
+/// Time.
+impl Coordinator {
+    /// Does what only the passing of time calls for. Call it a few times a second.
+    pub fn tick(&mut self, now: Duration) -> Result<(), Error> {
+        for request in self.ledger().requests().take_all()? {
+            if let Err(refusal) = self.obey(&request) {
+                debug!(%refusal, "ignored a request");
+            }
+        }
+        for loss in self.workers.expire(now) {
+            warn!(worker = %loss.worker, "a worker has gone silent; its shards will be leased again");
+            self.end_leases(&loss.worker, loss.leases);
+        }
+        let has_workers = self.workers.in_contact() > 0;
+        for id in self.served_runs() {
+            self.store.run_mut(id).tick(has_workers, now);
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, request: &v1::SteerRequest) -> Result<(), Error> {
+        let steering = Steering::try_from(request.steering())?;
+        self.steer(&request.name, steering)
+    }
+
+    /// A dispute that has not been settled, if there is one.
+    pub fn dispute(&self) -> Result<Option<Dispute>, Error> {
+        for id in self.served_runs() {
+            let run = self.store.run(id);
+            if let Some(task) = run.audits().earliest_dispute() {
+                let space = run.summary().space();
+                space.check_range(&task.shards).map_err(|fault| Error::damaged_run(run.summary().name(), fault))?;
+                return Ok(Some(Dispute { run: id, space: Arc::clone(space), task: task.clone() }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Shuts out whoever disagrees with the third computation.
+    pub fn settle(&mut self, dispute: &Dispute, third: &Findings) -> Result<(), Error> {
+        let shards = &dispute.task.shards;
+        let Some(result) = self.ledger().results(dispute.run).holding(shards.start())? else {
+            return Ok(());
+        };
+        let name = self.store.run(dispute.run).summary().name();
+        let reason = format!("a third computation contradicted its result for {shards} of {name}");
+        for worker in Audits::contradicted_by_third(&result, &dispute.task, third) {
+            self.shut_out(&worker, &reason)?;
+        }
+        Ok(())
     }
 }

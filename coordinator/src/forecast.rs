@@ -1,85 +1,128 @@
 //! Whether the boards that a run would keep fit its disk.
 
+use std::fmt;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use coinperm_core::{Kernel, Searcher, Space};
+use coinperm_core::{Kernel, Searcher, ShardInterval, Space};
 use coinperm_proto::encode_places;
-use coinperm_proto::v1::SubmitRequest;
-use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::{Folder, check_submission};
+use crate::ledger::Folder;
+use crate::state::limits::{Keep, Part};
+use crate::state::submission::Submission;
 
 const SAMPLE_TIME: Duration = Duration::from_millis(200);
 const SAMPLE_BOARDS: usize = 200_000;
-/// No board takes more than this, with SQLite's share.
+/// What one stored board can take. The greater includes SQLite's share.
+const FEWEST_BYTES_PER_BOARD: f64 = 2.0;
 const MOST_BYTES_PER_BOARD: f64 = 16.0;
 
-impl Folder {
-    /// What the user should know before this run is started here. Searches a brief sample if it has to.
-    pub fn warnings(&self, request: &SubmitRequest) -> Vec<String> {
-        let free = self.path().ancestors().chain([".".as_ref()]).find_map(|path| fs4::available_space(path).ok());
-        free.and_then(|free| storage_warning(request, free as f64)).into_iter().collect()
+/// A run would keep more boards than its disk has room for.
+#[derive(Debug, PartialEq)]
+pub struct DiskWarning {
+    boards: f64,
+    needed_bytes: f64,
+    free_bytes: f64,
+}
+
+impl fmt::Display for DiskWarning {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            formatter,
+            "the boards will not fit the disk: this run would keep about {:.1e} in {}, and {} is free. \
+             It will stop cleanly when the disk is full; keep fewer boards to avoid that",
+            self.boards,
+            in_gigabytes(self.needed_bytes),
+            in_gigabytes(self.free_bytes),
+        )
     }
 }
 
-fn storage_warning(request: &SubmitRequest, free_bytes: f64) -> Option<String> {
-    let space = check_submission(request).ok().filter(|space| space.settled_by().is_none())?;
-    let limits = request.limits.unwrap_or_default();
-    let share = limits.part.map_or(1.0, |part| 1.0 / part.count as f64);
-    let most = limits.stop_after.or(Some(request.keep).filter(|&keep| keep != coinperm_proto::KEEP_ALL));
-    let most = most.map_or(f64::INFINITY, |boards| boards as f64).min(space.board_count().to_f64()?);
-    if most * MOST_BYTES_PER_BOARD < free_bytes {
+fn in_gigabytes(bytes: f64) -> String {
+    let gigabytes = bytes / 1e9;
+    if gigabytes < 1e5 { format!("{gigabytes:.3} GB") } else { format!("{gigabytes:.0e} GB") }
+}
+
+/// A warning if this run's boards would not fit in `folder`. It searches a brief sample if it has to.
+pub fn disk_warning(folder: &Folder, submission: &Submission) -> Option<DiskWarning> {
+    // The folder may not exist yet, and then it will be on the disk of its nearest ancestor.
+    let mut places = folder.path().ancestors().chain([Path::new(".")]);
+    let free_bytes = places.find_map(|path| fs4::available_space(path).ok())?;
+    warning_for(submission, free_bytes as f64)
+}
+
+fn warning_for(submission: &Submission, free_bytes: f64) -> Option<DiskWarning> {
+    let space = submission.space();
+    if space.settled_by().is_some() {
         return None;
     }
-    let (boards, bytes_per_board) = sample(&space)?;
-    let boards = most.min(boards * share);
-    let gigabytes =
-        |bytes: f64| if bytes < 1e14 { format!("{:.3} GB", bytes / 1e9) } else { format!("{:.0e} GB", bytes / 1e9) };
-    (boards * bytes_per_board > free_bytes).then(|| {
-        format!(
-            "the boards will not fit the disk: this run would keep about {boards:.1e} in {}, and {} is free. \
-             It will stop cleanly when the disk is full; give a smaller --keep to avoid that",
-            gigabytes(boards * bytes_per_board),
-            gigabytes(free_bytes),
-        )
-    })
+    let mut most_boards = space.board_count().to_f64()?;
+    if let Some(boards) = submission.limits().stop_after {
+        most_boards = most_boards.min(boards as f64);
+    } else if submission.keep() != Keep::ALL {
+        most_boards = most_boards.min(submission.keep().boards() as f64);
+    }
+    if most_boards * MOST_BYTES_PER_BOARD < free_bytes {
+        return None;
+    }
+
+    let sample = sample(space)?;
+    let parts = submission.limits().part.unwrap_or(Part::WHOLE).count();
+    let boards = most_boards.min(sample.boards_in_space / parts as f64);
+    let needed_bytes = boards * sample.bytes_per_board;
+    if needed_bytes <= free_bytes {
+        return None;
+    }
+    Some(DiskWarning { boards, needed_bytes, free_bytes })
 }
 
-/// The boards that the whole space would keep, and the bytes for each.
-fn sample(space: &Space) -> Option<(f64, f64)> {
-    let (began, all) = (Instant::now(), space.shard_count().to_u64().unwrap_or(u64::MAX));
-    let (mut searcher, mut shards) = (Searcher::new(space, &BigUint::ZERO, u64::MAX, Kernel::best()), 0);
-    while shards < all && began.elapsed() < SAMPLE_TIME && searcher.kept() < SAMPLE_BOARDS {
-        let end = all.min(shards + 1 + shards / 8);
-        searcher.search(shards..end);
-        shards = end;
+/// What a few shards suggest of the whole space.
+struct Sample {
+    boards_in_space: f64,
+    bytes_per_board: f64,
+}
+
+fn sample(space: &Space) -> Option<Sample> {
+    let began = Instant::now();
+    let shards = space.shards().first(ShardInterval::MAX_SEARCH_LEN);
+    let most_shards = shards.len_u64()?;
+    let mut searcher = Searcher::for_shards(space, &shards, u64::MAX, Kernel::best()).ok()?;
+    let mut searched = 0;
+    while searched < most_shards && began.elapsed() < SAMPLE_TIME && searcher.kept() < SAMPLE_BOARDS {
+        // Each round adds an eighth, so the sample overruns its time by about that much.
+        let end = most_shards.min(searched + searched / 8 + 1);
+        searcher.search(searched..end);
+        searched = end;
     }
-    // A sample that finds nothing counts as one board, so that a vast space still gets its warning.
     let kept = searcher.finish().kept;
+    // A sample that finds nothing counts as one board, so that a vast space still gets its warning.
     let boards = kept.len().max(1) as f64;
-    Some((
-        boards * space.shard_count().to_f64()? / shards as f64,
-        (encode_places(&kept).len() as f64 / boards).max(2.0),
-    ))
+    let bytes_per_board = encode_places(&kept).len() as f64 / boards;
+    Some(Sample {
+        boards_in_space: boards * space.shard_count().to_f64()? / searched as f64,
+        bytes_per_board: bytes_per_board.max(FEWEST_BYTES_PER_BOARD),
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use coinperm_core::Definition;
-    use coinperm_proto::KEEP_ALL;
 
     use super::*;
+    use crate::state::limits::Limits;
+
+    fn is_warned(size: usize, keep: Keep, free_bytes: f64) -> bool {
+        let space = Space::new(Definition::builder(size).build().unwrap()).unwrap();
+        let submission = Submission::new("run".parse().unwrap(), space, keep, Limits::default()).unwrap();
+        warning_for(&submission, free_bytes).is_some()
+    }
 
     #[test]
     fn only_a_run_that_would_not_fit_gets_a_warning() {
-        let warning = |size, keep, free| {
-            let definition = Some((&Definition::new(size, "0123".parse().unwrap())).into());
-            storage_warning(&SubmitRequest { name: "run".to_owned(), definition, keep, limits: None }, free)
-        };
-        assert!(warning(7, KEEP_ALL, 1e12).is_some_and(|text| text.contains("will not fit")));
-        assert!(warning(5, KEEP_ALL, 1e6).is_some());
-        assert_eq!(warning(5, KEEP_ALL, 1e12), None);
-        assert_eq!(warning(7, 1000, 1e6), None);
+        assert!(is_warned(7, Keep::ALL, 1e12));
+        assert!(is_warned(5, Keep::ALL, 1e3));
+        assert!(!is_warned(5, Keep::ALL, 1e12));
+        assert!(!is_warned(7, Keep::new(1000), 1e6));
     }
 }

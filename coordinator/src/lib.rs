@@ -1,40 +1,69 @@
 //! The coinperm coordinator: leases shards, checks results, and keeps the accounts in a state folder.
 //!
-//! [`Coordinator`] is synchronous and takes the time as an argument. [`Desk`] runs it on a thread, and [`serve`] puts
-//! that behind gRPC. Anything that only reads goes straight to a [`Ledger`].
+//! This crate is plumbing for the `coinperm` binary. To search from Rust, use `coinperm-core`. To drive a cluster, use
+//! the command line, or the gRPC contract in `coinperm-proto`.
 //!
-//! These items serve the `coinperm` binary, which pins their version.
+//! Its source reads best in this order. Each module uses only those above it.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `state` | what the coordinator knows, as pure logic |
+//! | `error` | what can go wrong |
+//! | `wire` | a worker's and a user's messages, to and from that state |
+//! | `ledger` | the state folder, and all the SQL |
+//! | `store` | the runs of a folder that this process owns, kept in step with its ledger |
+//! | `coordinator` | answers workers and users, with the time as an argument |
+//! | `report` | what a reader learns of a run, and a referee's checks |
+//! | `merge`, `forecast` | folds folders into one; warns of a disk that would fill |
+//! | `server` | the coordinator's thread, gRPC and credentials |
+//! | `compat` | released items that have been replaced |
 
-mod accounts;
-mod activity;
-mod audit;
+#![allow(missing_docs, reason = "every item is hidden from the docs, and has a comment where its name is not enough")]
+
+mod compat;
 mod coordinator;
-mod credentials;
-mod desk;
 mod error;
-mod exchange;
-mod folder;
 mod forecast;
 mod ledger;
 mod merge;
-mod pace;
 mod report;
-mod roster;
-mod run;
-mod schedule;
-mod service;
-mod verify;
+mod server;
+mod state;
+mod store;
+mod wire;
 
-pub use activity::{Activity, LeaseActivity, RunActivity, WorkerActivity};
-pub use audit::Dispute;
-pub use coordinator::{Audience, Coordinator};
-pub use credentials::{Certificate, Role, Tokens, write_private};
-pub use desk::{Desk, DeskThread};
-pub use error::Error;
-pub use folder::Folder;
-pub use ledger::Ledger;
-pub use merge::{MergeOptions, merge};
-pub use report::RunView;
-pub use run::check_submission;
-pub use service::{serve, server};
-pub use verify::{RangeCheck, Recompute, Verification};
+// The items of the first release. They keep working, and are hidden since a user has no need of them.
+#[doc(hidden)]
+#[allow(deprecated, reason = "this is where the deprecated items are offered")]
+pub use {
+    compat::{
+        Audience, Coordinator, Desk, DeskThread, RangeCheck, Recompute, RunView, Verification, check_submission, merge,
+        serve,
+    },
+    coordinator::Dispute,
+    error::Error,
+    ledger::{Activity, Folder, LeaseActivity, Ledger, RunActivity, WorkerActivity},
+    merge::MergeOptions,
+    server::{Certificate, Role, Tokens, server, write_private},
+};
+
+/// What the `coinperm` binary uses. Any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::coordinator::{Coordinator, Dispute, ServingOptions};
+    pub use crate::error::{Conflict, Error};
+    pub use crate::forecast::{DiskWarning, disk_warning};
+    pub use crate::ledger::{Folder, Ledger};
+    pub use crate::merge::{MergeOptions, merge_folders};
+    pub use crate::report::{
+        Estimate, Histograms, RangeCheck, RangeReport, RangeState, Recompute, Report, RunReader, Shares, Status,
+        StopReason, Subject, Verification, all_reports, check_range, verify,
+    };
+    pub use crate::server::{Certificate, Handle, OwnerThread, Role, Tokens, serve, server, write_private};
+    pub use crate::state::audits::AuditCounts;
+    pub use crate::state::lease::Purpose;
+    pub use crate::state::limits::{Keep, LimitError, Limits, Part};
+    pub use crate::state::live::{LiveLease, LiveRun, LiveState, LiveWorker, Progress, Speed};
+    pub use crate::state::submission::Submission;
+    pub use crate::state::summary::Steering;
+}

@@ -3,16 +3,24 @@
 //! A result for shards that are all done is dropped. One that only straddles the edge of what is done cannot be
 //! split, so its remainder is searched again here. That is at most one lease's work at each edge.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 
-use coinperm_core::{Kernel, ShardRange};
+use coinperm_core::{BigUint, Kernel, ShardInterval};
+use coinperm_proto::internal::{RunName, WorkerId};
 use num_traits::ToPrimitive;
 use tracing::warn;
 
-use crate::accounts::{Accounts, span_of};
-use crate::ledger::{AuditState, RunState, StoredResult, StoredRun};
-use crate::{Audience, Coordinator, Error, Folder, Ledger, Recompute};
+use crate::error::{Conflict, Error, RunInFolder};
+use crate::ledger::{Folder, Ledger};
+use crate::report::Recompute;
+use crate::state::coverage::{Coverage, Finished};
+use crate::state::result::{Computation, StoredResult};
+use crate::state::summary::{LoadedRun, RunId, Summary};
+use crate::store::Store;
+
+/// The worker that is credited with a remainder.
+const REMAINDER_WORKER: &str = "merge";
 
 /// What to merge.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,195 +31,245 @@ pub struct MergeOptions<'a> {
     pub salvage: bool,
 }
 
-struct Source<'a> {
+/// What a folder holds, but for its results.
+struct Contents<'a> {
     folder: &'a Folder,
-    runs: Vec<StoredRun>,
-    shut_out: Vec<(String, String)>,
+    runs: Vec<LoadedRun>,
+    shut_out: BTreeMap<WorkerId, String>,
+}
+
+/// One folder's copy of a run.
+#[derive(Clone, Copy)]
+struct RunCopy<'a> {
+    contents: &'a Contents<'a>,
+    run: Summary<'a>,
 }
 
 /// Merges `sources` into `target`, and gives the names of the runs merged. After an error, no folder has changed.
-pub fn merge(
+pub fn merge_folders(
     target: &Folder,
     sources: &[Folder],
     options: MergeOptions,
     recompute: Recompute,
-) -> Result<Vec<String>, Error> {
-    let same = |one: &Folder, other: &Folder| {
-        one.path().canonicalize().is_ok_and(|path| other.path().canonicalize().is_ok_and(|other| path == other))
-    };
-    let mut read = Vec::<Source>::new();
-    // A pattern such as `parts/*` may name the target too.
-    let has_ledger = target.ledger_path().exists();
-    for folder in has_ledger.then_some(target).into_iter().chain(sources) {
-        if !read.iter().any(|source| same(source.folder, folder)) {
-            read.push(Source::read(folder, options)?);
+) -> Result<Vec<RunName>, Error> {
+    let had_folder = target.path().exists();
+    let had_ledger = target.ledger_path().exists();
+    let mut folders = Vec::new();
+    if had_ledger {
+        folders.push(read_contents(target, options)?);
+    }
+    let first_source = folders.len();
+    for source in sources {
+        // A pattern such as `parts/*` may name the target too.
+        if !folders.iter().any(|earlier| earlier.folder.is_same_as(source)) {
+            folders.push(read_contents(source, options)?);
         }
     }
-    let names = check_together(&read, options)?;
+    let names = check_that_they_belong_together(&folders, options)?;
 
-    let (had_folder, sources) = (target.path().exists(), &read[usize::from(has_ledger)..]);
-    let mut coordinator = Coordinator::open(target, Audience::default())?;
-    let outcome = coordinator.absorb(sources, options, recompute).and_then(|()| coordinator.commit());
-    drop(coordinator);
-    if outcome.is_err() && !has_ledger {
-        let _ =
-            std::fs::remove_file(target.ledger_path()).and_then(|()| std::fs::remove_file(target.path().join("lock")));
-        let _ = if had_folder { Ok(()) } else { std::fs::remove_dir(target.path()) };
+    let merger = Merger { store: Store::open(target)?, salvage: options.salvage, straddling: Vec::new() };
+    if let Err(error) = merger.merge(&folders[first_source..], recompute) {
+        if !had_ledger {
+            target.remove_new_ledger();
+        }
+        if !had_folder {
+            let _ = fs::remove_dir(target.path());
+        }
+        return Err(error);
     }
-    outcome.map(|()| names)
+    Ok(names)
 }
 
-impl<'a> Source<'a> {
-    fn read(folder: &'a Folder, options: MergeOptions) -> Result<Self, Error> {
-        let read = || {
-            let ledger = Ledger::open(folder)?;
-            let _snapshot = ledger.snapshot()?;
-            let names = ledger.run_names()?.into_iter().filter(|name| options.run.is_none_or(|only| only == name));
-            let runs = names.map(|name| if options.salvage { ledger.run_heading(&name) } else { ledger.run(&name) });
-            Ok(Self { folder, runs: runs.collect::<Result<_, _>>()?, shut_out: ledger.shut_out_workers()? })
-        };
-        read().map_err(|error| blame(error, folder))
-    }
+fn read_contents<'a>(folder: &'a Folder, options: MergeOptions) -> Result<Contents<'a>, Error> {
+    let read = || {
+        let ledger = Ledger::open(folder)?;
+        let _snapshot = ledger.snapshot()?;
+        let mut runs = Vec::new();
+        for name in ledger.run_names()? {
+            if options.run.is_none_or(|only| only == name) {
+                runs.push(load_run(&ledger, &name, options.salvage)?);
+            }
+        }
+        Ok(Contents { folder, runs, shut_out: ledger.shut_out().all()? })
+    };
+    read().map_err(|error| name_the_folder(error, folder))
 }
 
-fn blame(error: Error, folder: &Folder) -> Error {
+fn load_run(ledger: &Ledger, name: &str, salvage: bool) -> Result<LoadedRun, Error> {
+    if salvage { ledger.runs().load_without_coverage(name) } else { ledger.runs().load(name) }
+}
+
+fn name_the_folder(error: Error, folder: &Folder) -> Error {
     match error {
         Error::Damaged(fault) => Error::Damaged(format!("in {}: {fault}", folder.path().display())),
         other => other,
     }
 }
 
-fn check_together(sources: &[Source], options: MergeOptions) -> Result<Vec<String>, Error> {
-    let mut by_name = BTreeMap::<&str, Vec<(&Source, &StoredRun)>>::new();
-    sources.iter().for_each(|source| {
-        source.runs.iter().for_each(|run| by_name.entry(&run.name).or_default().push((source, run)))
-    });
-    let refuse = |[(one, first), (other, second)]: [(&Source, &StoredRun); 2], advice: &str| {
-        let [one, other] = [one, other].map(|source| source.folder.path().display());
-        let fault = first.differences(&second.record).unwrap_or_else(|| "--name".to_owned());
-        Err(Error::Conflict(format!(
-            "{} in {one} and {} in {other} differ in {fault}; {advice}",
-            first.name, second.name
-        )))
-    };
-    for copies in by_name.values() {
-        if let Some(&odd) = copies.iter().find(|(_, run)| copies[0].1.differences(&run.record).is_some()) {
-            return refuse([copies[0], odd], "only parts of one run can be merged");
+/// Gives the names of the runs.
+fn check_that_they_belong_together(folders: &[Contents], options: MergeOptions) -> Result<Vec<RunName>, Error> {
+    let mut copies = Vec::new();
+    for contents in folders {
+        for run in &contents.runs {
+            copies.push(RunCopy { contents, run: run.summary() });
         }
     }
-    // A run's usual name is made from its flags, so a slip in a flag shows as unfinished runs in two folders that have
-    // no run in common.
-    let unfinished = || by_name.values().flatten().filter(|(_, run)| !run.has_finished(&run.all_shards()));
-    let are_strangers =
-        |one: &Source, other: &Source| !one.runs.iter().any(|run| other.runs.iter().any(|same| run.name == same.name));
-    for &one in unfinished() {
-        if let Some(&other) = unfinished().find(|other| are_strangers(one.0, other.0)) {
-            return refuse([one, other], "if they are meant to be two runs, merge each by itself with --run NAME");
+    copies.sort_by_key(|copy| copy.run.name());
+
+    for namesakes in copies.chunk_by(|one, other| one.run.name() == other.run.name()) {
+        let first = namesakes[0];
+        for &other in namesakes {
+            let settings = differences(first, other);
+            if !settings.is_empty() {
+                return Err(Conflict::DifferentParts { runs: [locate(first), locate(other)], settings }.into());
+            }
         }
     }
-    match options.run.filter(|_| by_name.is_empty()) {
-        Some(name) => Err(Error::Conflict(format!("none of the folders has a run named {name:?}"))),
-        None => Ok(by_name.into_keys().map(str::to_owned).collect()),
+
+    // A run's usual name is made from its settings. So a slip in one setting shows as unfinished runs in two folders
+    // that have no run in common.
+    let unfinished: Vec<RunCopy> = copies.iter().copied().filter(|copy| !copy.run.is_complete()).collect();
+    for &one in &unfinished {
+        if let Some(&other) = unfinished.iter().find(|other| !share_a_run(one.contents, other.contents)) {
+            let mut settings = differences(one, other);
+            if settings.is_empty() {
+                settings.push("name");
+            }
+            return Err(Conflict::UnrelatedRuns { runs: [locate(one), locate(other)], settings }.into());
+        }
     }
+
+    if let Some(name) = options.run
+        && copies.is_empty()
+    {
+        return Err(Conflict::NothingToMerge(name.to_owned()).into());
+    }
+    let names: BTreeSet<&RunName> = copies.iter().map(|copy| copy.run.name()).collect();
+    Ok(names.into_iter().cloned().collect())
 }
 
-impl Coordinator {
-    fn absorb(&mut self, sources: &[Source], options: MergeOptions, recompute: Recompute) -> Result<(), Error> {
-        sources
-            .iter()
-            .flat_map(|source| &source.shut_out)
-            .try_for_each(|(worker, reason)| self.shut_out(worker, reason))?;
-        let mut straddlers = Vec::new();
-        for Source { folder, runs, .. } in sources {
-            let ledger = Ledger::open(folder)?;
-            for run in runs {
-                let absorbed = self.absorb_run(&ledger, &run.name, options.salvage, &mut straddlers);
-                absorbed.map_err(|error| blame(error, folder))?;
+fn differences(one: RunCopy, other: RunCopy) -> Vec<&'static str> {
+    one.run.differences(other.run.space(), other.run.keep())
+}
+
+fn locate(copy: RunCopy) -> RunInFolder {
+    RunInFolder { name: copy.run.name().clone(), folder: copy.contents.folder.path().to_owned() }
+}
+
+fn share_a_run(one: &Contents, other: &Contents) -> bool {
+    let is_in_other = |name: &RunName| other.runs.iter().any(|run| run.identity.name == *name);
+    one.runs.iter().any(|run| is_in_other(&run.identity.name))
+}
+
+/// A merge in progress.
+struct Merger {
+    store: Store,
+    salvage: bool,
+    /// The results of which only some shards were done already.
+    straddling: Vec<(RunId, ShardInterval)>,
+}
+
+impl Merger {
+    fn merge(mut self, sources: &[Contents], recompute: Recompute) -> Result<(), Error> {
+        for source in sources {
+            for (worker, reason) in &source.shut_out {
+                self.store.shut_out(worker, reason)?;
             }
         }
-        for (index, straddler) in straddlers {
-            let run = &mut self.runs[index];
-            for gap in run.stored.accounts.gaps(&span_of(&straddler)) {
-                let count = (&gap.end - &gap.start).to_u64().expect("a gap is no longer than its range");
-                let (range, kernel) = (ShardRange { start: gap.start, count }, Kernel::best());
-                let keep = run.stored.accounts.room_at(&range.start, run.stored.record.keep);
-                let findings = recompute(&run.stored.space, &range, keep, kernel);
-                let (worker, kernel, audit) = ("merge".to_owned(), kernel.to_string(), AuditState::Unaudited);
-                let (auditor, second_digest, lot) = (String::new(), Vec::new(), u32::MAX);
-                let result = StoredResult { range, keep, findings, worker, kernel, lot, audit, auditor, second_digest };
-                run.add_result(&self.ledger, &result)?;
+        for source in sources {
+            let ledger = Ledger::open(source.folder)?;
+            for run in &source.runs {
+                self.merge_run(&ledger, &run.identity.name).map_err(|error| name_the_folder(error, source.folder))?;
             }
         }
-        Ok(())
+        // This comes last, since a later folder may have had the remainder.
+        for (id, shards) in std::mem::take(&mut self.straddling) {
+            self.search_remainder(id, &shards, recompute)?;
+        }
+        self.store.commit()
     }
 
-    fn absorb_run(
-        &mut self,
-        source: &Ledger,
-        name: &str,
-        salvage: bool,
-        straddlers: &mut Vec<(usize, ShardRange)>,
-    ) -> Result<(), Error> {
-        // Read again within one snapshot, since the folder's owner may still be at work.
+    fn merge_run(&mut self, source: &Ledger, name: &RunName) -> Result<(), Error> {
+        // It is read again within one snapshot, since the folder's owner may still be at work.
         let _snapshot = source.snapshot()?;
-        let theirs = if salvage { source.run_heading(name)? } else { source.run(name)? };
-        let index = self.find_or_create(name, Arc::clone(&theirs.space), theirs.record.keep)?;
-        let run = &mut self.runs[index];
-        let (mut seen, mut new_shards) = (Accounts::default(), 0.0);
-        let scanned = source.each_result(theirs.id, |result| {
-            let mut result = match result {
-                Err(Error::Damaged(fault)) if salvage => {
-                    warn!("skipped a range: {fault}");
+        let loaded = load_run(source, name.as_str(), self.salvage)?;
+        let theirs = loaded.summary();
+        let id = self.store.find_or_create(name, theirs.space(), theirs.keep())?;
+        let shards_before = self.shards_done(id);
+
+        let mut seen = Coverage::default();
+        let scan = source.results(theirs.id()).for_each(|result| {
+            let result = match result {
+                Err(Error::Damaged(fault)) if self.salvage => {
+                    warn!(run = %name, fault, "skipped a range");
                     return Ok(());
                 }
                 result => result?,
             };
-            let span = span_of(&result.range);
-            if span.is_empty()
-                || seen.overlaps(&span)
-                || result.findings.check(&theirs.space, &result.range, result.keep, 1).is_err()
-            {
-                return Err(Error::Damaged(format!("the result for {} does not balance", result.range)));
+            let Computation { shards, keep, findings, .. } = &result.computation;
+            if !seen.can_add(shards) || theirs.space().check_findings(findings, shards, *keep, 1).is_err() {
+                return Err(Error::Damaged(format!("the result for {shards} does not balance")));
             }
-            seen.add(span.start.clone(), result.stretch());
-            if self.shut_out.contains_key(&result.worker) {
-                return Ok(());
-            }
-            if self.shut_out.contains_key(&result.auditor) {
-                (result.audit, result.auditor) = (AuditState::Wanted, String::new());
-            }
-            if !run.stored.accounts.overlaps(&span) {
-                new_shards += result.range.count as f64;
-                return run.add_result(&self.ledger, &result);
-            }
-            if !run.stored.accounts.covers(&span) {
-                straddlers.push((index, result.range.clone()));
-            }
-            match self.ledger.result_at(run.stored.id, &span.start)? {
-                Some(own) if own.range == result.range && own.findings.tally != result.findings.tally => {
-                    Err(Error::Conflict(format!(
-                        "the folders disagree on shards {} of {name}; `verify --range {}` tells which is wrong",
-                        own.range, span.start
-                    )))
-                }
-                _ => Ok(()),
-            }
+            seen.add(Finished::from(&result.computation));
+            self.merge_result(id, result)
         });
-        match scanned {
-            Err(Error::Damaged(fault)) if salvage => warn!("could not read the rest of {name}: {fault}"),
-            scanned => scanned?,
+        match scan {
+            Err(Error::Damaged(fault)) if self.salvage => warn!(run = %name, fault, "could not read the rest"),
+            scan => scan?,
         }
-        if !salvage && seen != theirs.accounts {
-            return Err(Error::Damaged(format!("the results of {name:?} do not add up to its totals")));
+        if !self.salvage && seen != *theirs.coverage() {
+            return Err(Error::Damaged(format!("the results of {:?} do not add up to its totals", name.as_str())));
         }
 
-        run.add_origins(theirs.origins());
-        let record = &mut run.stored.record;
-        let share = seen.shards().to_f64().filter(|&shards| shards > 0.0).map_or(0.0, |shards| new_shards / shards);
-        record.cpu_micros = record.cpu_micros.saturating_add((theirs.record.cpu_micros as f64 * share) as u64);
-        // What is left of a merged run is the whole of its gaps.
-        record.limits = coinperm_proto::v1::Limits { audit: record.limits.audit, ..Default::default() };
-        record.set_state(RunState::Active);
+        let shards_taken = self.shards_done(id) - shards_before;
+        self.store.run_mut(id).absorb_record(theirs.record(), share(&shards_taken, seen.shards_done()));
         Ok(())
+    }
+
+    fn shards_done(&self, id: RunId) -> BigUint {
+        self.store.run(id).summary().coverage().shards_done().clone()
+    }
+
+    fn merge_result(&mut self, id: RunId, result: StoredResult) -> Result<(), Error> {
+        let Computation { shards, findings, worker, .. } = &result.computation;
+        if self.store.why_shut_out(worker).is_some() {
+            return Ok(());
+        }
+        let run = self.store.run(id).summary();
+        if !run.coverage().overlaps(shards) {
+            return self.store.writer(id).add_merged(result);
+        }
+        if !run.coverage().covers(shards) {
+            self.straddling.push((id, shards.clone()));
+        }
+        if let Some(own) = self.store.ledger().results(id).holding(shards.start())?
+            && own.computation.shards == *shards
+            && own.computation.findings.tally != findings.tally
+        {
+            return Err(Conflict::FoldersDisagree { name: run.name().clone(), shards: shards.clone() }.into());
+        }
+        Ok(())
+    }
+
+    fn search_remainder(&mut self, id: RunId, straddling: &ShardInterval, recompute: Recompute) -> Result<(), Error> {
+        let kernel = Kernel::best();
+        for shards in self.store.run(id).summary().coverage().gaps(straddling) {
+            let run = self.store.run(id);
+            let keep = run.boards_wanted_in(&shards);
+            let findings = recompute(run.summary().space(), &shards, keep, kernel)
+                .map_err(|fault| Error::damaged_run(run.summary().name(), fault))?;
+            let worker = REMAINDER_WORKER.parse()?;
+            let kernel = kernel.name().parse()?;
+            self.store.writer(id).add_remainder(Computation { shards, keep, findings, worker, kernel })?;
+        }
+        Ok(())
+    }
+}
+
+/// `part` over `whole`, or 0 of nothing.
+fn share(part: &BigUint, whole: &BigUint) -> f64 {
+    match (part.to_f64(), whole.to_f64()) {
+        (Some(part), Some(whole)) if whole > 0.0 => part / whole,
+        _ => 0.0,
     }
 }

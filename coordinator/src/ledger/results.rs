@@ -1,161 +1,207 @@
-//! One row for each result that counts: what audits, exports, merges and referees read.
+//! The table `results`, with one row for each result that counts: what audits, exports, merges and referees read.
 
 use std::ops::ControlFlow;
 
-use coinperm_core::{Findings, ShardRange};
-use coinperm_proto::{decode_places, encode_places, v1};
-use num_bigint::BigUint;
+use coinperm_core::{BigUint, Findings, ShardInterval, Tally};
+use coinperm_proto::internal::{WorkerId, records};
+use coinperm_proto::{decode_places, encode_places};
 use prost::Message;
 use rusqlite::{Params, Row};
-use sha2::{Digest, Sha256};
 
-use super::{Ledger, checksum, key, number};
-use crate::Error;
+use super::database::Database;
+use super::row::{checksum, shard_key, shard_of_key};
+use crate::error::Error;
+use crate::state::result::{AuditDraw, AuditStatus, Computation, FindingsDigest, StoredResult};
+use crate::state::summary::RunId;
 
-const COLUMNS: &str = "run, start, worker, lot, audit, auditor, second_digest, checksum, record";
+const AUDIT_COLUMNS: &str = "audit, auditor, second_digest";
 
-/// The SQL in this file spells out these numbers, so that it can use the partial index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
-#[repr(i32)]
-pub(crate) enum AuditState {
-    Unaudited = 0,
-    Wanted = 1,
-    Disputed = 2,
-    Passed = 3,
+// The numbers of the `audit` column.
+const UNAUDITED: i32 = 0;
+const WANTED: i32 = 1;
+const DISPUTED: i32 = 2;
+const PASSED: i32 = 3;
+
+/// The results of one run.
+#[derive(Clone, Copy)]
+pub struct ResultsTable<'a> {
+    database: &'a Database,
+    run: RunId,
 }
 
-#[derive(Clone, PartialEq, Message)]
-struct ResultRecord {
-    #[prost(uint64, tag = "1")]
-    count: u64,
-    #[prost(uint64, tag = "2")]
-    keep: u64,
-    #[prost(message, required, tag = "3")]
-    tally: v1::Tally,
-    #[prost(bytes = "vec", tag = "4")]
-    boards: Vec<u8>,
-    #[prost(string, tag = "5")]
-    kernel: String,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct StoredResult {
-    pub range: ShardRange,
-    /// How many boards the lease asked for.
-    pub keep: u64,
-    pub findings: Findings,
-    pub worker: String,
-    pub kernel: String,
-    /// Random, and unknown to workers. A result is audited when its lot falls below the audit share.
-    pub lot: u32,
-    pub audit: AuditState,
-    pub auditor: String,
-    /// What the auditor found, where that differs.
-    pub second_digest: Vec<u8>,
-}
-
-pub(crate) fn digest(findings: &Findings) -> Vec<u8> {
-    let tally = v1::Tally::from(&findings.tally).encode_length_delimited_to_vec();
-    Sha256::new().chain_update(tally).chain_update(encode_places(&findings.kept)).finalize().to_vec()
-}
-
-fn read(row: &Row) -> Result<StoredResult, Error> {
-    let (run, start, worker, lot, audit, auditor, second_digest, sum, bytes) =
-        <(i64, Vec<u8>, String, u32, i32, String, Vec<u8>, u32, Vec<u8>)>::try_from(row)?;
-    let is_sound = sum == checksum(run, &[&start, worker.as_bytes(), &bytes]);
-    let start = number(&start);
-    let decode = || {
-        let ResultRecord { count, keep, tally, boards, kernel } = ResultRecord::decode(&bytes[..]).ok()?;
-        let mut findings = Findings::default();
-        (findings.tally, findings.kept) = ((&tally).try_into().ok()?, decode_places(&boards).ok()?);
-        let (range, audit) = (ShardRange { start: start.clone(), count }, audit.try_into().ok()?);
-        Some(StoredResult { range, keep, findings, worker, kernel, lot, audit, auditor, second_digest })
-    };
-    is_sound
-        .then(decode)
-        .flatten()
-        .ok_or_else(|| Error::Damaged(format!("the result at shard {start} fails its checksum")))
-}
-
-impl Ledger {
-    pub(crate) fn add_result(&self, run: i64, result: &StoredResult) -> Result<(), Error> {
-        let StoredResult { range, keep, findings, worker, kernel, lot, audit, auditor, second_digest } = result;
-        let (tally, boards) = ((&findings.tally).into(), encode_places(&findings.kept));
-        let bytes =
-            ResultRecord { count: range.count, keep: *keep, tally, boards, kernel: kernel.clone() }.encode_to_vec();
-        let (start, kept) = (key(&range.start), findings.kept.len() as i64);
-        let sum = checksum(run, &[&start, worker.as_bytes(), &bytes]);
-        let row = (run, start, worker, kept, lot, *audit as i32, auditor, second_digest, sum, bytes);
-        self.write("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)
+impl<'a> ResultsTable<'a> {
+    pub(super) fn new(database: &'a Database, run: RunId) -> Self {
+        Self { database, run }
     }
 
-    /// Passes each matching row to `visit`, a damaged one as its error.
-    fn scan<Failure: From<Error>>(
-        &self,
-        clauses: &str,
-        parameters: impl Params,
-        mut visit: impl FnMut(Result<StoredResult, Error>) -> Result<ControlFlow<()>, Failure>,
-    ) -> Result<(), Failure> {
-        let sql = format!("SELECT {COLUMNS} FROM results WHERE {clauses}");
-        let mut statement = self.0.prepare_cached(&sql).map_err(Error::from)?;
-        let mut rows = statement.query(parameters).map_err(Error::from)?;
-        while let Some(row) = rows.next().map_err(Error::from)?
-            && visit(read(row))?.is_continue()
-        {}
-        Ok(())
+    pub fn add(self, result: &StoredResult) -> Result<(), Error> {
+        let Computation { shards, keep, findings, worker, kernel } = &result.computation;
+        let message = records::ResultRecord {
+            count: shards.len_u64().expect("a result holds at most 2^40 shards"),
+            keep: *keep,
+            tally: Some((&findings.tally).into()),
+            boards: encode_places(&findings.kept),
+            kernel: kernel.to_string(),
+        };
+        let bytes = message.encode_to_vec();
+        let key = shard_key(shards.start());
+        let worker = worker.as_str();
+        let sum = checksum(self.run, &[&key, worker.as_bytes(), &bytes]);
+        let kept = findings.kept.len() as i64;
+        let (audit, auditor, digest) = write_audit(&result.audit);
+        let row = (self.run.number(), key, worker, kept, result.draw.number(), audit, auditor, digest, sum, bytes);
+        self.database.write("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
     }
 
-    /// Every result of a run, in shard order.
-    pub(crate) fn each_result<Failure: From<Error>>(
-        &self,
-        run: i64,
-        mut visit: impl FnMut(Result<StoredResult, Error>) -> Result<(), Failure>,
-    ) -> Result<(), Failure> {
-        self.scan("run = ? ORDER BY start", [run], |result| visit(result).map(ControlFlow::Continue))
+    /// Stores the new audit status of the result that begins at `start`.
+    pub fn save_audit(self, start: &BigUint, status: &AuditStatus) -> Result<(), Error> {
+        let (audit, auditor, digest) = write_audit(status);
+        let sql = "UPDATE results SET audit = ?, auditor = ?, second_digest = ? WHERE run = ? AND start = ?";
+        self.database.write(sql, (audit, auditor, digest, self.run.number(), shard_key(start)))
     }
 
-    /// The results that hold boards, in shard order.
-    pub(crate) fn each_result_with_boards<Failure: From<Error>>(
-        &self,
-        run: i64,
-        mut visit: impl FnMut(StoredResult) -> Result<ControlFlow<()>, Failure>,
-    ) -> Result<(), Failure> {
-        self.scan("run = ? AND kept > 0 ORDER BY start", [run], |result| visit(result?))
+    /// Whether a worker computed or audited any of them.
+    pub fn involve(self, worker: &WorkerId) -> Result<bool, Error> {
+        let mut statement = self.database.query("SELECT 1 FROM results WHERE run = ? AND ? IN (worker, auditor)")?;
+        Ok(statement.exists((self.run.number(), worker.as_str()))?)
     }
 
-    /// The results whose audit is wanted or disputed.
-    pub(crate) fn each_result_in_audit(&self, run: i64, mut visit: impl FnMut(StoredResult)) -> Result<(), Error> {
-        self.scan("run = ? AND audit IN (1, 2) ORDER BY start", [run], |result| {
-            result.map(&mut visit).map(ControlFlow::Continue)
-        })
+    pub fn delete_those_of(self, worker: &WorkerId) -> Result<(), Error> {
+        self.database.write("DELETE FROM results WHERE run = ? AND worker = ?", (self.run.number(), worker.as_str()))
     }
 
     /// The result that holds `shard`.
-    pub(crate) fn result_at(&self, run: i64, shard: &BigUint) -> Result<Option<StoredResult>, Error> {
+    pub fn holding(self, shard: &BigUint) -> Result<Option<StoredResult>, Error> {
         let mut found = None;
-        self.scan("run = ? AND start <= ? ORDER BY start DESC", (run, key(shard)), |result| {
-            found = Some(result?).filter(|result| result.range.end() > *shard);
-            Ok::<_, Error>(ControlFlow::Break(()))
+        let parameters = (self.run.number(), shard_key(shard));
+        self.scan::<Error>("run = ? AND start <= ? ORDER BY start DESC", parameters, |result| {
+            let result = result?;
+            if result.computation.shards.contains(shard) {
+                found = Some(result);
+            }
+            Ok(ControlFlow::Break(()))
         })?;
         Ok(found)
     }
 
-    pub(crate) fn save_audit(&self, run: i64, result: &StoredResult) -> Result<(), Error> {
-        let row = (result.audit as i32, &result.auditor, &result.second_digest, run, key(&result.range.start));
-        self.write("UPDATE results SET audit = ?, auditor = ?, second_digest = ? WHERE run = ? AND start = ?", row)
-            .map(drop)
+    /// Passes every result to `visit` in shard order, a damaged one as its error.
+    pub fn for_each<Failure: From<Error>>(
+        self,
+        mut visit: impl FnMut(Result<StoredResult, Error>) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        self.scan("run = ? ORDER BY start", [self.run.number()], |result| {
+            visit(result)?;
+            Ok(ControlFlow::Continue(()))
+        })
     }
 
-    /// Wants an audit of just those unchecked results whose lot is below `threshold`.
-    pub(crate) fn redraw_audits(&self, run: i64, threshold: i64) -> Result<(), Error> {
-        let sql = "UPDATE results SET audit = lot < ?2 WHERE run = ?1 AND audit IN (0, 1) AND audit != (lot < ?2)";
-        self.write(sql, (run, threshold)).map(drop)
+    /// Passes the results that hold boards to `visit` in shard order, until it has seen enough.
+    pub fn for_each_with_boards<Failure: From<Error>>(
+        self,
+        mut visit: impl FnMut(StoredResult) -> Result<ControlFlow<()>, Failure>,
+    ) -> Result<(), Failure> {
+        self.scan("run = ? AND kept > 0 ORDER BY start", [self.run.number()], |result| visit(result?))
     }
 
-    /// Deletes a worker's results, and forgets its word on the results of others. Gives whether there was any.
-    pub(crate) fn withdraw(&self, run: i64, worker: &str) -> Result<bool, Error> {
-        let deleted = self.write("DELETE FROM results WHERE run = ? AND worker = ?", (run, worker))?;
-        let sql = "UPDATE results SET audit = 1, auditor = '', second_digest = x'' WHERE run = ? AND auditor = ?";
-        Ok(deleted + self.write(sql, (run, worker))? > 0)
+    /// Passes the results whose audit is wanted or disputed to `visit`.
+    pub fn for_each_in_audit(self, mut visit: impl FnMut(StoredResult)) -> Result<(), Error> {
+        // SQLite uses the partial index only if the query spells out the same numbers.
+        self.scan("run = ? AND audit IN (1, 2) ORDER BY start", [self.run.number()], |result| {
+            visit(result?);
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+
+    /// The first shards of the results whose draw and status match. It does not read their records, which can be large.
+    pub fn starts_where(self, matches: impl Fn(AuditDraw, &AuditStatus) -> bool) -> Result<Vec<BigUint>, Error> {
+        let mut statement =
+            self.database.query(&format!("SELECT start, lot, {AUDIT_COLUMNS} FROM results WHERE run = ?"))?;
+        let mut rows = statement.query([self.run.number()])?;
+        let mut starts = Vec::new();
+        while let Some(row) = rows.next()? {
+            let start = shard_of_key(&row.get::<_, Vec<u8>>("start")?);
+            let status = read_audit(row, &start)?;
+            if matches(AuditDraw::new(row.get("lot")?), &status) {
+                starts.push(start);
+            }
+        }
+        Ok(starts)
+    }
+
+    fn scan<Failure: From<Error>>(
+        self,
+        clauses: &str,
+        parameters: impl Params,
+        mut visit: impl FnMut(Result<StoredResult, Error>) -> Result<ControlFlow<()>, Failure>,
+    ) -> Result<(), Failure> {
+        let sql = format!("SELECT start, worker, lot, {AUDIT_COLUMNS}, checksum, record FROM results WHERE {clauses}");
+        let mut statement = self.database.query(&sql)?;
+        let mut rows = statement.query(parameters).map_err(Error::from)?;
+        while let Some(row) = rows.next().map_err(Error::from)? {
+            if visit(self.read_row(row))?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_row(self, row: &Row) -> Result<StoredResult, Error> {
+        let key: Vec<u8> = row.get("start")?;
+        let worker: String = row.get("worker")?;
+        let bytes: Vec<u8> = row.get("record")?;
+        let stored_checksum: u32 = row.get("checksum")?;
+
+        let start = shard_of_key(&key);
+        if stored_checksum != checksum(self.run, &[&key, worker.as_bytes(), &bytes]) {
+            return Err(damaged(&start, "fails its checksum"));
+        }
+        let Some(computation) = read_computation(&start, &worker, &bytes) else {
+            return Err(damaged(&start, "cannot be decoded"));
+        };
+        Ok(StoredResult { computation, draw: AuditDraw::new(row.get("lot")?), audit: read_audit(row, &start)? })
+    }
+}
+
+fn damaged(start: &BigUint, fault: &str) -> Error {
+    Error::Damaged(format!("the result at shard {start} {fault}"))
+}
+
+fn read_computation(start: &BigUint, worker: &str, bytes: &[u8]) -> Option<Computation> {
+    let message = records::ResultRecord::decode(bytes).ok()?;
+    let tally = Tally::try_from(&message.tally?).ok()?;
+    let kept = decode_places(&message.boards).ok()?;
+    Some(Computation {
+        shards: ShardInterval::with_count(start.clone(), message.count),
+        keep: message.keep,
+        findings: Findings::new(tally, kept),
+        worker: worker.parse().ok()?,
+        kernel: message.kernel.parse().ok()?,
+    })
+}
+
+fn read_audit(row: &Row, start: &BigUint) -> Result<AuditStatus, Error> {
+    let auditor = || {
+        let id: String = row.get("auditor")?;
+        id.parse::<WorkerId>().map_err(|_| damaged(start, "names no auditor"))
+    };
+    match row.get("audit")? {
+        UNAUDITED => Ok(AuditStatus::Unaudited),
+        WANTED => Ok(AuditStatus::Wanted),
+        DISPUTED => {
+            let auditor_found = FindingsDigest::from_bytes(row.get("second_digest")?);
+            Ok(AuditStatus::Disputed { auditor: auditor()?, auditor_found })
+        }
+        PASSED => Ok(AuditStatus::Passed { auditor: auditor()? }),
+        _ => Err(damaged(start, "has an unknown audit status")),
+    }
+}
+
+/// The values of [`AUDIT_COLUMNS`].
+fn write_audit(status: &AuditStatus) -> (i32, &str, &[u8]) {
+    match status {
+        AuditStatus::Unaudited => (UNAUDITED, "", &[]),
+        AuditStatus::Wanted => (WANTED, "", &[]),
+        AuditStatus::Disputed { auditor, auditor_found } => (DISPUTED, auditor.as_str(), auditor_found.as_bytes()),
+        AuditStatus::Passed { auditor } => (PASSED, auditor.as_str(), &[]),
     }
 }

@@ -1,145 +1,179 @@
-//! Each run's record and stretches: all that a restart or a report has to read.
+//! The tables `runs` and `stretches`: all that a restart or a report has to read.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use coinperm_core::{SHARD_NUMBERING, Space};
-use coinperm_proto::v1;
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+use coinperm_core::{BigUint, Definition, Numbering, ShardInterval, Space, Tally};
+use coinperm_proto::internal::{RunName, records};
 use prost::Message;
+use rusqlite::OptionalExtension;
 
-use super::{Ledger, checksum, key, number};
-use crate::Error;
-use crate::accounts::{Accounts, Stretch};
+use super::database::Database;
+use super::row::{checksum, shard_key, shard_of_key};
+use super::spaces::SpaceCache;
+use crate::error::Error;
+use crate::state::audits::AuditCounts;
+use crate::state::coverage::{Coverage, Finished};
+use crate::state::limits::{Keep, Limits};
+use crate::state::summary::{LoadedRun, RunId, RunIdentity, RunRecord, RunState, Summary};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
-#[repr(i32)]
-pub(crate) enum RunState {
-    Active = 0,
-    Paused = 1,
-    Cancelled = 2,
+pub struct RunsTable<'a> {
+    database: &'a Database,
+    spaces: &'a SpaceCache,
 }
 
-#[derive(Clone, PartialEq, Message)]
-pub(crate) struct RunRecord {
-    #[prost(message, required, tag = "1")]
-    pub definition: v1::Definition,
-    #[prost(uint64, tag = "2")]
-    pub keep: u64,
-    #[prost(uint32, tag = "3")]
-    pub shard_numbering: u32,
-    #[prost(uint32, tag = "4")]
-    pub depth: u32,
-    /// Its time limit is the time left.
-    #[prost(message, required, tag = "5")]
-    pub limits: v1::Limits,
-    #[prost(enumeration = "RunState", tag = "6")]
-    pub state: i32,
-    /// The shards at which parts have begun, ascending, each big-endian.
-    #[prost(bytes = "vec", repeated, tag = "7")]
-    pub origins: Vec<Vec<u8>>,
-    /// What the stretches must add up to, so that a lost one is noticed.
-    #[prost(bytes = "vec", tag = "8")]
-    pub shards_done: Vec<u8>,
-    #[prost(uint64, tag = "9")]
-    pub cpu_micros: u64,
-    #[prost(uint64, tag = "10")]
-    pub audits_pending: u64,
-    #[prost(uint64, tag = "11")]
-    pub audits_passed: u64,
-}
+impl<'a> RunsTable<'a> {
+    pub(super) fn new(database: &'a Database, spaces: &'a SpaceCache) -> Self {
+        Self { database, spaces }
+    }
 
-#[derive(Clone, PartialEq, Message)]
-struct StretchRecord {
-    #[prost(bytes = "vec", tag = "1")]
-    end: Vec<u8>,
-    #[prost(message, required, tag = "2")]
-    tally: v1::Tally,
-    #[prost(uint64, tag = "3")]
-    kept: u64,
-}
-
-/// A run as the ledger holds it.
-#[derive(Debug)]
-pub(crate) struct StoredRun {
-    pub id: i64,
-    pub name: String,
-    pub record: RunRecord,
-    pub space: Arc<Space>,
-    pub accounts: Accounts,
-}
-
-impl Ledger {
     /// The names of the runs, oldest first.
-    pub fn run_names(&self) -> Result<Vec<String>, Error> {
-        let mut statement = self.0.prepare_cached("SELECT name FROM runs ORDER BY id")?;
-        Ok(statement.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    pub fn names(&self) -> Result<Vec<String>, Error> {
+        let mut statement = self.database.query("SELECT name FROM runs ORDER BY id")?;
+        let names = statement.query_map([], |row| row.get(0))?;
+        Ok(names.collect::<Result<_, _>>()?)
     }
 
-    /// A run with empty accounts.
-    pub(crate) fn run_heading(&self, name: &str) -> Result<StoredRun, Error> {
-        let mut statement = self.0.prepare_cached("SELECT id, record, checksum FROM runs WHERE name = ?")?;
-        let Some(row) = statement.query_map([name], |row| <(i64, Vec<u8>, u32)>::try_from(row))?.next() else {
-            return Err(Error::unknown_run(name, self.run_names()?.iter().map(String::as_str)));
-        };
-        let (id, bytes, sum) = row?;
-        let record = (sum == checksum(id, &[name.as_bytes(), &bytes])).then(|| RunRecord::decode(&bytes[..]).ok());
-        let record = record.flatten().ok_or_else(|| Error::Damaged(format!("run {name:?} fails its checksum")))?;
-        let space = record
-            .definition
-            .space()
-            .ok()
-            .filter(|space| (record.shard_numbering, record.depth as usize) == (SHARD_NUMBERING, space.depth()));
-        let space =
-            space.ok_or_else(|| Error::Damaged(format!("run {name:?} numbers its shards in an unknown way")))?;
-        Ok(StoredRun { id, name: name.to_owned(), record, space: Arc::new(space), accounts: Accounts::default() })
-    }
-
-    /// A run whose accounts are known to balance.
-    pub(crate) fn run(&self, name: &str) -> Result<StoredRun, Error> {
-        let mut run = self.run_heading(name)?;
-        let damaged = |fault: &str| Error::Damaged(format!("in run {name:?}, {fault}"));
-        let sql = "SELECT start, record, checksum FROM stretches WHERE run = ? ORDER BY start";
-        for row in self.0.prepare_cached(sql)?.query_map([run.id], |row| <(Vec<u8>, Vec<u8>, u32)>::try_from(row))? {
-            let (start, bytes, sum) = row?;
-            let stretch = (sum == checksum(run.id, &[&start, &bytes])).then(|| decode_stretch(&bytes)).flatten();
-            let stretch = stretch.ok_or_else(|| damaged("a total fails its checksum"))?;
-            let span = number(&start)..stretch.end.clone();
-            if span.is_empty() || span.end > *run.space.shard_count() || run.accounts.overlaps(&span) {
-                return Err(damaged("the totals overlap"));
-            }
-            let shards = (&span.end - &span.start).to_u128().unwrap_or(u128::MAX);
-            stretch.tally.check(&run.space, shards).map_err(|imbalance| damaged(&imbalance.to_string()))?;
-            run.accounts.add(span.start, stretch);
-        }
-        if *run.accounts.shards() != BigUint::from_bytes_be(&run.record.shards_done) {
-            return Err(damaged("some totals are missing"));
+    /// A run whose totals are known to balance.
+    pub fn load(&self, name: &str) -> Result<LoadedRun, Error> {
+        let (mut run, shards_done) = self.load_row(name)?;
+        run.coverage = self.load_coverage(&run.identity)?;
+        if *run.coverage.shards_done() != shards_done {
+            return Err(Error::damaged_run(&run.identity.name, "some totals are missing"));
         }
         Ok(run)
     }
 
-    pub(crate) fn save_record(&self, run: &StoredRun) -> Result<(), Error> {
-        let bytes = run.record.encode_to_vec();
-        let row = (run.id, &run.name, &bytes, checksum(run.id, &[run.name.as_bytes(), &bytes]));
-        self.write(
-            "INSERT INTO runs VALUES (?1, ?2, ?3, ?4) ON CONFLICT (id) DO UPDATE SET record = ?3, checksum = ?4",
-            row,
-        )
-        .map(drop)
+    /// A run as if nothing of it were done, for when its totals may be damaged.
+    pub fn load_without_coverage(&self, name: &str) -> Result<LoadedRun, Error> {
+        let (run, _) = self.load_row(name)?;
+        Ok(run)
     }
 
-    /// Stores the stretch that begins at `start`, or that none does.
-    pub(crate) fn save_stretch(&self, run: &StoredRun, start: &BigUint) -> Result<(), Error> {
-        let Some(Stretch { end, tally, kept }) = run.accounts.stretch_at(start) else {
-            return self.write("DELETE FROM stretches WHERE run = ? AND start = ?", (run.id, key(start))).map(drop);
+    /// A run with no coverage, and the number of shards that its coverage should have.
+    fn load_row(&self, name: &str) -> Result<(LoadedRun, BigUint), Error> {
+        let mut statement = self.database.query("SELECT id, record, checksum FROM runs WHERE name = ?")?;
+        let row: Option<(i64, Vec<u8>, u32)> = statement.query_row([name], |row| row.try_into()).optional()?;
+        let Some((id, bytes, stored_checksum)) = row else {
+            let known = self.names()?;
+            return Err(Error::unknown_run(name, known.iter().map(String::as_str)));
         };
-        let bytes = StretchRecord { end: end.to_bytes_be(), tally: tally.into(), kept: *kept }.encode_to_vec();
-        let row = (run.id, key(start), &bytes, checksum(run.id, &[&key(start), &bytes]));
-        self.write("INSERT OR REPLACE INTO stretches VALUES (?, ?, ?, ?)", row).map(drop)
+        let id = RunId::new(id);
+        let damaged = |fault: &str| Error::Damaged(format!("run {name:?} {fault}"));
+        if stored_checksum != checksum(id, &[name.as_bytes(), &bytes]) {
+            return Err(damaged("fails its checksum"));
+        }
+        let message = records::RunRecord::decode(&bytes[..]).map_err(|_| damaged("cannot be decoded"))?;
+        let space = self.space_of(&message).ok_or_else(|| damaged("numbers its shards in an unknown way"))?;
+        let record = read_record(&message).ok_or_else(|| damaged("has impossible limits"))?;
+        let name: RunName = name.parse().map_err(|_| damaged("has an impossible name"))?;
+
+        let identity = RunIdentity { id, name, space, keep: Keep::new(message.keep) };
+        let run = LoadedRun { identity, record, coverage: Coverage::default() };
+        Ok((run, BigUint::from_bytes_be(&message.shards_done)))
+    }
+
+    fn space_of(&self, message: &records::RunRecord) -> Option<Arc<Space>> {
+        let definition = Definition::try_from(message.definition.as_ref()?).ok()?;
+        let numbering = Numbering::from_version(message.shard_numbering)?;
+        let space = self.spaces.get(definition, numbering).ok()?;
+        if space.depth() != message.depth as usize {
+            return None;
+        }
+        Some(space)
+    }
+
+    fn load_coverage(&self, run: &RunIdentity) -> Result<Coverage, Error> {
+        let mut statement =
+            self.database.query("SELECT start, record, checksum FROM stretches WHERE run = ? ORDER BY start")?;
+        let mut coverage = Coverage::default();
+        for row in statement.query_map([run.id.number()], |row| row.try_into())? {
+            let (key, bytes, stored_checksum): (Vec<u8>, Vec<u8>, u32) = row?;
+            if stored_checksum != checksum(run.id, &[&key, &bytes]) {
+                return Err(Error::damaged_run(&run.name, "a total fails its checksum"));
+            }
+            let Some(finished) = read_finished(shard_of_key(&key), &bytes) else {
+                return Err(Error::damaged_run(&run.name, "a total cannot be decoded"));
+            };
+            if !coverage.can_add(&finished.shards) || !run.space.shards().covers(&finished.shards) {
+                return Err(Error::damaged_run(&run.name, "the totals overlap"));
+            }
+            let shard_count = u128::try_from(finished.shards.len()).unwrap_or(u128::MAX);
+            if let Err(imbalance) = finished.tally.check(&run.space, shard_count) {
+                return Err(Error::damaged_run(&run.name, imbalance));
+            }
+            coverage.add(finished);
+        }
+        Ok(coverage)
+    }
+
+    /// Stores a run's own row.
+    pub fn save(&self, run: Summary) -> Result<(), Error> {
+        let bytes = write_record(run).encode_to_vec();
+        let name = run.name().as_str();
+        let sum = checksum(run.id(), &[name.as_bytes(), &bytes]);
+        let sql = "INSERT INTO runs VALUES (?1, ?2, ?3, ?4) ON CONFLICT (id) DO UPDATE SET record = ?3, checksum = ?4";
+        self.database.write(sql, (run.id().number(), name, bytes, sum))
+    }
+
+    /// Stores the finished interval that begins at `start`, or that none does.
+    pub fn save_interval(&self, run: Summary, start: &BigUint) -> Result<(), Error> {
+        let run_number = run.id().number();
+        let key = shard_key(start);
+        let Some(finished) = run.coverage().interval_at(start) else {
+            return self.database.write("DELETE FROM stretches WHERE run = ? AND start = ?", (run_number, key));
+        };
+        let message = records::StretchRecord {
+            end: finished.shards.end().to_bytes_be(),
+            tally: Some((&finished.tally).into()),
+            kept: finished.kept,
+        };
+        let bytes = message.encode_to_vec();
+        let sum = checksum(run.id(), &[&key, &bytes]);
+        self.database.write("INSERT OR REPLACE INTO stretches VALUES (?, ?, ?, ?)", (run_number, key, bytes, sum))
     }
 }
 
-fn decode_stretch(bytes: &[u8]) -> Option<Stretch> {
-    let StretchRecord { end, tally, kept } = StretchRecord::decode(bytes).ok()?;
-    Some(Stretch { end: BigUint::from_bytes_be(&end), tally: (&tally).try_into().ok()?, kept })
+fn read_finished(start: BigUint, bytes: &[u8]) -> Option<Finished> {
+    let message = records::StretchRecord::decode(bytes).ok()?;
+    let shards = ShardInterval::new(start, BigUint::from_bytes_be(&message.end));
+    let tally = Tally::try_from(&message.tally?).ok()?;
+    Some(Finished { shards, tally, kept: message.kept })
+}
+
+fn read_record(message: &records::RunRecord) -> Option<RunRecord> {
+    let state = match message.state() {
+        records::RunState::Active => RunState::Active,
+        records::RunState::Paused => RunState::Paused,
+        records::RunState::Cancelled => RunState::Cancelled,
+    };
+    Some(RunRecord {
+        state,
+        limits: Limits::try_from(message.limits.unwrap_or_default()).ok()?,
+        origins: message.origins.iter().map(|origin| BigUint::from_bytes_be(origin)).collect(),
+        cpu_time: Duration::from_micros(message.cpu_micros),
+        audits: AuditCounts { pending: message.audits_pending, passed: message.audits_passed },
+    })
+}
+
+fn write_record(run: Summary) -> records::RunRecord {
+    let record = run.record();
+    let state = match record.state {
+        RunState::Active => records::RunState::Active,
+        RunState::Paused => records::RunState::Paused,
+        RunState::Cancelled => records::RunState::Cancelled,
+    };
+    records::RunRecord {
+        definition: Some(run.space().definition().into()),
+        keep: run.keep().boards(),
+        shard_numbering: run.space().numbering().version(),
+        depth: run.space().depth() as u32,
+        limits: Some(record.limits.into()),
+        state: state.into(),
+        origins: record.origins.iter().map(BigUint::to_bytes_be).collect(),
+        shards_done: run.coverage().shards_done().to_bytes_be(),
+        cpu_micros: u64::try_from(record.cpu_time.as_micros()).unwrap_or(u64::MAX),
+        audits_pending: record.audits.pending,
+        audits_passed: record.audits.passed,
+    }
 }

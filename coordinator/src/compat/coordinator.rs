@@ -1,0 +1,130 @@
+//! The coordinator, and the requests that users leave for it, in wire types.
+
+use std::time::Duration;
+
+use coinperm_core::{Findings, Space};
+use coinperm_proto::{Malformed, v1};
+
+use super::error::as_released;
+use crate::coordinator::{self, Dispute, ServingOptions};
+use crate::error::Error;
+use crate::forecast::disk_warning;
+use crate::ledger::{Activity, Folder, Ledger};
+use crate::state::submission::Submission;
+
+/// Whom a coordinator serves.
+#[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
+#[derive(Clone, Debug, Default)]
+pub struct Audience {
+    /// Lease only the run of this name.
+    pub only_run: Option<String>,
+    /// Whether the one worker is in this process, so that no other is worth waiting for.
+    pub is_private: bool,
+}
+
+impl From<Audience> for ServingOptions {
+    fn from(audience: Audience) -> Self {
+        Self { only_run: audience.only_run, has_only_own_worker: audience.is_private }
+    }
+}
+
+/// Checks a submission without touching any folder. Gives its space.
+#[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
+pub fn check_submission(request: &v1::SubmitRequest) -> Result<Space, Malformed> {
+    let submission = Submission::try_from(request)?;
+    Ok(Space::new(submission.space().definition().clone())?)
+}
+
+/// The accounts of every run in one state folder. Times are on any monotonic clock.
+#[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
+#[derive(Debug)]
+pub struct Coordinator(coordinator::Coordinator);
+
+impl Coordinator {
+    /// Takes ownership of `folder`, and creates it if need be.
+    pub fn open(folder: &Folder, audience: Audience) -> Result<Self, Error> {
+        coordinator::Coordinator::open(folder, audience.into()).map(Self)
+    }
+
+    /// A coordinator whose ledger is in memory. `seed` decides which ranges are audited.
+    pub fn in_memory(seed: u64) -> Result<Self, Error> {
+        coordinator::Coordinator::in_memory(seed).map(Self)
+    }
+
+    /// Forgets everything that is not committed.
+    pub fn restart(self) -> Result<Self, Error> {
+        self.0.restart().map(Self)
+    }
+
+    /// The ledger, for reading.
+    pub fn ledger(&self) -> &Ledger {
+        self.0.ledger()
+    }
+
+    /// Makes everything so far durable, all or nothing.
+    pub fn commit(&mut self) -> Result<(), Error> {
+        self.0.commit()
+    }
+
+    /// Creates a run, or reopens it with new limits.
+    pub fn submit(&mut self, request: &v1::SubmitRequest, now: Duration) -> Result<(), Error> {
+        let submission = Submission::try_from(request)?;
+        self.0.submit(&submission, now).map_err(as_released)
+    }
+
+    /// Pauses, resumes or cancels a run.
+    pub fn steer(&mut self, name: &str, steering: v1::Steering) -> Result<(), Error> {
+        self.0.steer(name, steering.try_into()?)
+    }
+
+    /// Answers a worker.
+    pub fn exchange(&mut self, request: &v1::ExchangeRequest, now: Duration) -> Result<v1::ExchangeResponse, Error> {
+        self.0.exchange(request, now)
+    }
+
+    /// Does what only the passing of time calls for.
+    pub fn tick(&mut self, now: Duration) -> Result<(), Error> {
+        self.0.tick(now)
+    }
+
+    /// What is going on.
+    pub fn activity(&self, now: Duration) -> Activity {
+        Activity::from(&self.0.live_state(now))
+    }
+
+    /// A dispute that has not been settled, if there is one.
+    pub fn dispute(&self) -> Result<Option<Dispute>, Error> {
+        self.0.dispute()
+    }
+
+    /// Shuts out whoever disagrees with the third computation.
+    pub fn settle(&mut self, dispute: &Dispute, third: &Findings) -> Result<(), Error> {
+        self.0.settle(dispute, third)
+    }
+}
+
+impl Folder {
+    /// What the owner last said was going on, or nothing if there is no owner.
+    #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
+    pub fn activity(&self) -> Activity {
+        Activity::from(&self.live_state())
+    }
+
+    /// What the user should know before this run is started here.
+    #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
+    pub fn warnings(&self, request: &v1::SubmitRequest) -> Vec<String> {
+        let Ok(submission) = Submission::try_from(request) else {
+            return Vec::new();
+        };
+        disk_warning(self, &submission).iter().map(ToString::to_string).collect()
+    }
+}
+
+impl Ledger {
+    /// Leaves a request for the folder's owner, which takes it within a tick.
+    #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
+    pub fn leave_request(&self, run: &str, steering: v1::Steering) -> Result<(), Error> {
+        self.requests().add(run, steering)?;
+        self.commit()
+    }
+}

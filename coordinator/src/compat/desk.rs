@@ -1,0 +1,123 @@
+//! The handle to a coordinator's thread, under its released name and in wire types.
+
+use std::sync::Arc;
+
+use coinperm_proto::v1;
+use coinperm_proto::v1::runs_server::Runs;
+use coinperm_proto::v1::work_server::Work;
+use tokio::net::TcpListener;
+use tonic::transport::Server;
+use tonic::{Request, Response, Status};
+
+use super::coordinator::Audience;
+use super::error::as_released;
+use crate::error::Error;
+use crate::ledger::{Activity, Folder, Ledger};
+use crate::server::{self, Handle, OwnerThread, Tokens};
+use crate::state::submission::Submission;
+
+type Answer<Message> = Result<Response<Message>, Status>;
+
+/// The way to a running coordinator. Clones share it.
+#[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
+#[derive(Clone)]
+pub struct Desk(Handle);
+
+/// Resolves when the coordinator has let go of its folder.
+#[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
+pub type DeskThread = OwnerThread;
+
+/// Serves the contract, health and reflection until the future is dropped.
+#[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
+pub async fn serve(
+    server: Server,
+    listener: TcpListener,
+    desk: Desk,
+    tokens: Tokens,
+) -> Result<(), tonic::transport::Error> {
+    server::serve(server, listener, desk.0, tokens).await
+}
+
+impl Desk {
+    /// Takes ownership of `folder`. Must be called within a Tokio runtime.
+    pub fn open(folder: &Folder, audience: Audience) -> Result<(Self, DeskThread), Error> {
+        let (handle, thread) = Handle::start(folder, audience.into())?;
+        Ok((Self(handle), thread))
+    }
+
+    /// Answers a worker.
+    pub async fn exchange(&self, request: v1::ExchangeRequest) -> Result<v1::ExchangeResponse, Error> {
+        self.0.exchange(request).await
+    }
+
+    /// Creates a run, or reopens it with new limits.
+    pub async fn submit(&self, request: v1::SubmitRequest) -> Result<(), Error> {
+        let submission = Submission::try_from(&request)?;
+        self.0.submit(submission).await.map_err(as_released)
+    }
+
+    /// Pauses, resumes or cancels a run.
+    pub async fn steer(&self, name: String, steering: v1::Steering) -> Result<(), Error> {
+        self.0.steer(name, steering.try_into()?).await
+    }
+
+    /// The folder that it owns.
+    pub fn folder(&self) -> &Folder {
+        self.0.folder()
+    }
+
+    /// What was going on at the last tick.
+    pub fn activity(&self) -> Arc<Activity> {
+        Arc::new(Activity::from(&*self.0.live_state()))
+    }
+
+    /// Reads the ledger on a connection and thread of its own.
+    pub async fn read<Output: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Ledger, &Activity) -> Result<Output, Error> + Send + 'static,
+    ) -> Result<Output, Error> {
+        self.0.read(move |ledger, live| read(ledger, &Activity::from(live))).await
+    }
+
+    /// Asks the coordinator to commit and stop.
+    pub fn close(&self) {
+        self.0.close();
+    }
+}
+
+#[tonic::async_trait]
+impl Work for Desk {
+    async fn exchange(&self, request: Request<v1::ExchangeRequest>) -> Answer<v1::ExchangeResponse> {
+        Work::exchange(&self.0, request).await
+    }
+}
+
+#[tonic::async_trait]
+impl Runs for Desk {
+    type ListRangesStream = <Handle as Runs>::ListRangesStream;
+    type ListBoardsStream = <Handle as Runs>::ListBoardsStream;
+
+    async fn submit(&self, request: Request<v1::SubmitRequest>) -> Answer<v1::SubmitResponse> {
+        Runs::submit(&self.0, request).await
+    }
+
+    async fn get_run(&self, request: Request<v1::GetRunRequest>) -> Answer<v1::RunReport> {
+        Runs::get_run(&self.0, request).await
+    }
+
+    async fn list_runs(&self, request: Request<v1::ListRunsRequest>) -> Answer<v1::ListRunsResponse> {
+        Runs::list_runs(&self.0, request).await
+    }
+
+    async fn steer(&self, request: Request<v1::SteerRequest>) -> Answer<v1::SteerResponse> {
+        Runs::steer(&self.0, request).await
+    }
+
+    async fn list_ranges(&self, request: Request<v1::ListRangesRequest>) -> Answer<Self::ListRangesStream> {
+        Runs::list_ranges(&self.0, request).await
+    }
+
+    async fn list_boards(&self, request: Request<v1::ListBoardsRequest>) -> Answer<Self::ListBoardsStream> {
+        Runs::list_boards(&self.0, request).await
+    }
+}

@@ -1,0 +1,167 @@
+//! The folder's `activity` file, in which its owner tells other processes its live state.
+
+use coinperm_proto::{Malformed, v1};
+use prost::Message;
+
+use crate::state::live::{LiveLease, LiveRun, LiveState, LiveWorker, Progress, Speed};
+use crate::wire::live::read_interval;
+
+/// A coordinator's live state, as of its last tick.
+#[derive(Clone, PartialEq, Message)]
+pub struct Activity {
+    /// The runs that it serves.
+    #[prost(message, repeated, tag = "1")]
+    pub runs: Vec<RunActivity>,
+    /// The workers that it has heard from lately.
+    #[prost(message, repeated, tag = "2")]
+    pub workers: Vec<WorkerActivity>,
+}
+
+/// One run's live state.
+#[derive(Clone, PartialEq, Message)]
+pub struct RunActivity {
+    /// The run's name.
+    #[prost(string, tag = "1")]
+    pub name: String,
+    /// Set while workers are on it.
+    #[prost(message, optional, tag = "2")]
+    pub progress: Option<v1::Progress>,
+    /// Its leases, oldest first.
+    #[prost(message, repeated, tag = "3")]
+    pub leases: Vec<LeaseActivity>,
+}
+
+/// A lease that is out.
+#[derive(Clone, PartialEq, Message)]
+pub struct LeaseActivity {
+    /// The first shard's number, in decimal.
+    #[prost(string, tag = "1")]
+    pub start: String,
+    /// The number after the last shard's.
+    #[prost(string, tag = "2")]
+    pub end: String,
+    /// `leased`, `reissued` or `auditing`.
+    #[prost(string, tag = "3")]
+    pub state: String,
+    /// The holder's id.
+    #[prost(string, tag = "4")]
+    pub worker: String,
+    /// The holder's kernel.
+    #[prost(string, tag = "5")]
+    pub kernel: String,
+}
+
+/// A worker process.
+#[derive(Clone, PartialEq, Message)]
+pub struct WorkerActivity {
+    /// Its id.
+    #[prost(string, tag = "1")]
+    pub id: String,
+    /// Its kernel.
+    #[prost(string, tag = "2")]
+    pub kernel: String,
+    /// Its threads.
+    #[prost(uint32, tag = "3")]
+    pub threads: u32,
+    /// The run of its latest result, and its rate there.
+    #[prost(string, tag = "4")]
+    pub run: String,
+    /// Unset before its earliest result.
+    #[prost(double, optional, tag = "5")]
+    pub boards_per_second: Option<f64>,
+    /// The time since it last called.
+    #[prost(double, tag = "6")]
+    pub silent_seconds: f64,
+    /// Whether it has been silent so long that its leases were taken back.
+    #[prost(bool, tag = "7")]
+    pub is_lost: bool,
+}
+
+impl Activity {
+    /// The live state of the run with this name.
+    pub fn run(&self, name: &str) -> Option<&RunActivity> {
+        self.runs.iter().find(|run| run.name == name)
+    }
+}
+
+impl From<&LiveState> for Activity {
+    fn from(live: &LiveState) -> Self {
+        Self {
+            runs: live.runs.iter().map(write_run).collect(),
+            workers: live.workers.iter().map(write_worker).collect(),
+        }
+    }
+}
+
+/// Leaves out any entry that it cannot read, since no count depends on it.
+impl From<&Activity> for LiveState {
+    fn from(activity: &Activity) -> Self {
+        Self {
+            runs: activity.runs.iter().flat_map(read_run).collect(),
+            workers: activity.workers.iter().flat_map(read_worker).collect(),
+        }
+    }
+}
+
+fn write_run(run: &LiveRun) -> RunActivity {
+    RunActivity {
+        name: run.name.to_string(),
+        progress: run.progress.map(v1::Progress::from),
+        leases: run.leases.iter().map(write_lease).collect(),
+    }
+}
+
+fn read_run(run: &RunActivity) -> Result<LiveRun, Malformed> {
+    Ok(LiveRun {
+        name: run.name.parse()?,
+        progress: run.progress.map(Progress::from),
+        leases: run.leases.iter().flat_map(read_lease).collect(),
+    })
+}
+
+fn write_lease(lease: &LiveLease) -> LeaseActivity {
+    LeaseActivity {
+        start: lease.shards.start().to_string(),
+        end: lease.shards.end().to_string(),
+        state: lease.purpose.to_string(),
+        worker: lease.worker.to_string(),
+        kernel: lease.kernel.to_string(),
+    }
+}
+
+fn read_lease(lease: &LeaseActivity) -> Result<LiveLease, Malformed> {
+    Ok(LiveLease {
+        shards: read_interval(&lease.start, &lease.end)?,
+        purpose: lease.state.parse()?,
+        worker: lease.worker.parse()?,
+        kernel: lease.kernel.parse()?,
+    })
+}
+
+fn write_worker(worker: &LiveWorker) -> WorkerActivity {
+    let speed = worker.speed.as_ref();
+    WorkerActivity {
+        id: worker.id.to_string(),
+        kernel: worker.kernel.to_string(),
+        threads: worker.threads,
+        run: speed.map(|speed| speed.run.to_string()).unwrap_or_default(),
+        boards_per_second: speed.map(|speed| speed.boards_per_second),
+        silent_seconds: worker.silent_seconds,
+        is_lost: worker.is_lost,
+    }
+}
+
+fn read_worker(worker: &WorkerActivity) -> Result<LiveWorker, Malformed> {
+    let speed = match worker.boards_per_second {
+        Some(boards_per_second) => Some(Speed { run: worker.run.parse()?, boards_per_second }),
+        None => None,
+    };
+    Ok(LiveWorker {
+        id: worker.id.parse()?,
+        kernel: worker.kernel.parse()?,
+        threads: worker.threads,
+        speed,
+        silent_seconds: worker.silent_seconds,
+        is_lost: worker.is_lost,
+    })
+}

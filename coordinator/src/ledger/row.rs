@@ -1,0 +1,30 @@
+//! What the rows of several tables share: keys and checksums.
+
+use coinperm_core::BigUint;
+
+use crate::state::summary::RunId;
+
+/// A shard number as a key that sorts numerically: its length, then its bytes, most significant first.
+///
+/// So 255 is `01 ff`, and sorts before 256, which is `02 01 00`.
+pub fn shard_key(shard: &BigUint) -> Vec<u8> {
+    let bytes = shard.to_bytes_be();
+    let mut key = vec![bytes.len() as u8];
+    key.extend(bytes);
+    key
+}
+
+/// The inverse of [`shard_key`].
+pub fn shard_of_key(key: &[u8]) -> BigUint {
+    BigUint::from_bytes_be(key.get(1..).unwrap_or_default())
+}
+
+/// Covers a row's keys as well as its record, so that a record under the wrong key is caught too.
+pub fn checksum(run: RunId, fields: &[&[u8]]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(&run.number().to_be_bytes());
+    for field in fields {
+        hasher.update(field);
+    }
+    hasher.finalize()
+}

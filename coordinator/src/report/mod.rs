@@ -1,0 +1,10 @@
+//! What a reader can learn of a run. It reads a snapshot of the ledger, so no worker ever waits for it.
+
+mod message;
+mod model;
+mod reader;
+mod verify;
+
+pub use model::{Estimate, Histograms, RangeReport, RangeState, Report, Shares, Status, StopReason, Subject};
+pub use reader::{RunReader, all_reports};
+pub use verify::{RangeCheck, Recompute, Verification, check_range, verify};

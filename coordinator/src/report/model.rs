@@ -1,0 +1,241 @@
+//! A run's report. Text, the dashboard, protobuf and JSON are all made from this.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use coinperm_core::{
+    BigUint, Board, Definition, Histogram, Mode, Rule, ShardInterval, Spectrum, Symbols, Tally, Template,
+};
+use coinperm_proto::internal::{KernelName, RunName, WorkerId};
+
+use crate::state::audits::AuditCounts;
+use crate::state::lease::Purpose;
+use crate::state::limits::{Keep, Part};
+use crate::state::live::Progress;
+
+/// Everything about one run, at one instant. Its counts are final only if its status is complete.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    pub name: RunName,
+    pub subject: Subject,
+    pub status: Status,
+    /// Whether a coordinator would lease its work.
+    pub is_open: bool,
+
+    /// The boards in the space.
+    pub space: BigUint,
+    /// The boards in finished shards.
+    pub covered: BigUint,
+    /// The perfect boards counted, with symmetry weights applied.
+    pub perfect: BigUint,
+    /// The order of the group that reduces the search, or 1.
+    pub symmetries: u32,
+    /// Set when the run is complete and used symmetry.
+    pub perfect_classes: Option<BigUint>,
+    /// Set when the run is incomplete, and there is enough to tell.
+    pub estimate: Option<Estimate>,
+
+    pub keep: Keep,
+    /// How many boards are kept.
+    pub kept: u64,
+    /// The earliest few of those.
+    pub boards: Vec<Board>,
+
+    /// The shards in the space.
+    pub shards: BigUint,
+    /// The part to which an incomplete run is limited.
+    pub part: Option<Part>,
+    /// The earliest few intervals of shards that are not done.
+    pub gaps: Vec<ShardInterval>,
+    /// How many such intervals there are.
+    pub gap_count: u64,
+
+    pub audits: AuditCounts,
+    /// The workers caught computing wrongly. Nothing of theirs is counted.
+    pub shut_out: Vec<WorkerId>,
+    /// The CPU time of all results.
+    pub cpu_seconds: f64,
+    /// The CPU time that the rest of the space would take, once that is known.
+    pub cpu_seconds_left: Option<f64>,
+
+    /// Set if the run makes histograms.
+    pub histograms: Option<Histograms>,
+    /// Set if it does, and is incomplete.
+    pub shares: Option<Shares>,
+    /// Set if a table of spectra was asked for, and has not passed its cap.
+    pub distinct_spectra: Option<u32>,
+    /// Boards, by spectrum. It is large, so a list of runs leaves it out.
+    pub spectra: Option<BTreeMap<Spectrum, u128>>,
+}
+
+/// What a run searches, as far as its report tells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Subject {
+    pub size: usize,
+    pub symbols: Symbols,
+    pub template: Option<Template>,
+    pub rule: Rule,
+    pub mode: Mode,
+    pub seed: u64,
+}
+
+impl From<&Definition> for Subject {
+    fn from(definition: &Definition) -> Self {
+        let Definition { size, symbols, template, rule, mode, seed, .. } = definition.clone();
+        Self { size, symbols, template, rule, mode, seed }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Status {
+    /// Every shard is done and no audit is pending, or else the theorem stated here settles it.
+    Complete {
+        theorem: Option<String>,
+    },
+    Running(Progress),
+    Paused,
+    Cancelled,
+    Stopped(StopReason),
+}
+
+impl Status {
+    /// Every status's name, as scripts read them.
+    pub const NAMES: [&str; 5] = ["running", "paused", "stopped", "cancelled", "complete"];
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Complete { .. } => "complete",
+            Self::Running(_) => "running",
+            Self::Paused => "paused",
+            Self::Cancelled => "cancelled",
+            Self::Stopped(_) => "stopped",
+        }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        matches!(self, Self::Complete { .. })
+    }
+
+    pub fn progress(&self) -> Option<Progress> {
+        match self {
+            Self::Running(progress) => Some(*progress),
+            _ => None,
+        }
+    }
+}
+
+/// Why an active run is not running.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum StopReason {
+    PartFinished,
+    EnoughBoards,
+    OutOfTime,
+    NoWorker,
+    /// A reason that a later release's coordinator gave.
+    Other(String),
+}
+
+impl StopReason {
+    /// The inverse of its `Display`.
+    pub(super) fn from_words(words: &str) -> Self {
+        let known = [Self::PartFinished, Self::EnoughBoards, Self::OutOfTime, Self::NoWorker];
+        let found = known.into_iter().find(|reason| reason.to_string() == words);
+        found.unwrap_or_else(|| Self::Other(words.to_owned()))
+    }
+}
+
+impl fmt::Display for StopReason {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::PartFinished => "its part is finished",
+            Self::EnoughBoards => "it has kept the boards asked for",
+            Self::OutOfTime => "its time limit was reached",
+            Self::NoWorker => "nothing is working on it",
+            Self::Other(words) => words,
+        })
+    }
+}
+
+/// An estimate of the perfect boards in the whole space, with the ends of its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    pub perfect: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// The three histograms, with symmetry weights applied and zeros left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Histograms {
+    /// Boards, by their number of cycles.
+    pub cycle_count: Histogram,
+    /// Boards, by the length of their longest cycle.
+    pub longest_cycle: Histogram,
+    /// Cycles, by length, summed over the boards.
+    pub cycle_length: Histogram,
+}
+
+impl From<&Tally> for Histograms {
+    fn from(tally: &Tally) -> Self {
+        Self {
+            cycle_count: tally.cycle_count.clone(),
+            longest_cycle: tally.longest_cycle.clone(),
+            cycle_length: tally.cycle_length.clone(),
+        }
+    }
+}
+
+/// The three histograms of a sample, each divided by its own total.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shares {
+    pub cycle_count: BTreeMap<u32, f64>,
+    pub longest_cycle: BTreeMap<u32, f64>,
+    pub cycle_length: BTreeMap<u32, f64>,
+}
+
+impl From<&Tally> for Shares {
+    fn from(tally: &Tally) -> Self {
+        let shares_of = |histogram: &Histogram| {
+            let total = histogram.values().sum::<u128>() as f64;
+            histogram.iter().map(|(&key, &count)| (key, count as f64 / total)).collect()
+        };
+        Self {
+            cycle_count: shares_of(&tally.cycle_count),
+            longest_cycle: shares_of(&tally.longest_cycle),
+            cycle_length: shares_of(&tally.cycle_length),
+        }
+    }
+}
+
+/// A range that is finished or leased.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RangeReport {
+    pub shards: ShardInterval,
+    pub state: RangeState,
+    /// Who computed it, or holds it.
+    pub worker: WorkerId,
+    pub kernel: KernelName,
+    /// The perfect boards credited to a finished range, with symmetry weights applied.
+    pub perfect: Option<BigUint>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RangeState {
+    Done,
+    AuditPending,
+    Disputed,
+    Audited,
+    Leased(Purpose),
+}
+
+impl fmt::Display for RangeState {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Done => formatter.pad("done"),
+            Self::AuditPending => formatter.pad("audit-pending"),
+            Self::Disputed => formatter.pad("disputed"),
+            Self::Audited => formatter.pad("audited"),
+            Self::Leased(purpose) => purpose.fmt(formatter),
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! Reads one run from the ledger: its report, its ranges and its boards.
+
+use std::ops::ControlFlow;
+
+use coinperm_core::{BigUint, Board, ShardInterval, Tally};
+use coinperm_proto::internal::RunName;
+use num_traits::ToPrimitive;
+
+use super::model::{Estimate, Histograms, RangeReport, RangeState, Report, Shares, Status, StopReason, Subject};
+use crate::error::Error;
+use crate::ledger::{Ledger, Snapshot};
+use crate::state::coverage::Sample;
+use crate::state::lease::Purpose;
+use crate::state::live::{LiveLease, LiveState};
+use crate::state::result::AuditStatus;
+use crate::state::summary::{LoadedRun, RunState, Summary};
+
+const MAX_GAPS_NAMED: usize = 20;
+/// A report shows as many boards as the run is to stop after, within these bounds.
+const FEWEST_BOARDS_SHOWN: u64 = 5;
+const MOST_BOARDS_SHOWN: u64 = 100;
+/// Less CPU time than this says too little about the rest.
+const SHORTEST_MEASURE_SECONDS: f64 = 0.2;
+
+/// One run, as the ledger held it at one instant. Its totals balance.
+#[derive(Debug)]
+pub struct RunReader<'a> {
+    ledger: &'a Ledger,
+    run: LoadedRun,
+    _snapshot: Snapshot<'a>,
+}
+
+/// Every run's report, oldest first, without its table of spectra.
+pub fn all_reports(ledger: &Ledger, live: &LiveState) -> Result<Vec<Report>, Error> {
+    let mut reports = Vec::new();
+    for name in ledger.run_names()? {
+        let mut report = RunReader::open(ledger, &name)?.report(live)?;
+        report.spectra = None;
+        reports.push(report);
+    }
+    Ok(reports)
+}
+
+impl<'a> RunReader<'a> {
+    /// The run with this name.
+    pub fn open(ledger: &'a Ledger, name: &str) -> Result<Self, Error> {
+        let snapshot = ledger.snapshot()?;
+        let run = ledger.runs().load(name)?;
+        Ok(Self { ledger, run, _snapshot: snapshot })
+    }
+
+    pub(super) fn ledger(&self) -> &'a Ledger {
+        self.ledger
+    }
+
+    pub(super) fn summary(&self) -> Summary<'_> {
+        self.run.summary()
+    }
+
+    pub fn name(&self) -> &RunName {
+        self.summary().name()
+    }
+
+    pub fn report(&self, live: &LiveState) -> Result<Report, Error> {
+        let run = self.summary();
+        let space = run.space();
+        let total = run.coverage().total();
+        let shut_out = self.ledger.shut_out().all()?;
+        let mut report = Report {
+            name: run.name().clone(),
+            subject: Subject::from(space.definition()),
+            status: self.status(live),
+            is_open: run.is_open(),
+            space: space.board_count(),
+            covered: space.board_count(),
+            perfect: space.perfect_boards(&total),
+            symmetries: space.symmetries() as u32,
+            perfect_classes: None,
+            estimate: None,
+            keep: run.keep(),
+            kept: run.kept(),
+            boards: self.boards_to_show()?,
+            shards: space.shard_count().clone(),
+            part: None,
+            gaps: Vec::new(),
+            gap_count: 0,
+            audits: run.record().audits,
+            shut_out: shut_out.into_keys().collect(),
+            cpu_seconds: run.record().cpu_time.as_micros() as f64 / 1e6,
+            cpu_seconds_left: None,
+            histograms: None,
+            shares: None,
+            distinct_spectra: None,
+            spectra: None,
+        };
+        if run.is_complete() {
+            total.check_whole(space).map_err(|imbalance| Error::Unbalanced(run.name().to_string(), imbalance))?;
+            if space.symmetries() > 1 {
+                report.perfect_classes = Some(total.hits.into());
+            }
+        } else {
+            self.add_what_is_left(&mut report);
+            self.add_estimates(&mut report, &total);
+        }
+        if space.has_histograms() {
+            report.histograms = Some(Histograms::from(&total));
+        }
+        if space.definition().spectra && !total.spectra_overflowed {
+            report.distinct_spectra = Some(total.spectra.len() as u32);
+            report.spectra = Some(total.spectra);
+        }
+        Ok(report)
+    }
+
+    fn status(&self, live: &LiveState) -> Status {
+        let run = self.summary();
+        if run.is_complete() {
+            return Status::Complete { theorem: run.space().settled_by().map(|theorem| theorem.to_string()) };
+        }
+        let progress = live.run(run.name()).and_then(|live| live.progress);
+        match (run.record().state, progress) {
+            (RunState::Paused, _) => Status::Paused,
+            (RunState::Cancelled, _) => Status::Cancelled,
+            (RunState::Active, Some(progress)) => Status::Running(progress),
+            (RunState::Active, None) => Status::Stopped(self.stop_reason()),
+        }
+    }
+
+    fn stop_reason(&self) -> StopReason {
+        let run = self.summary();
+        if run.has_finished_its_part() {
+            StopReason::PartFinished
+        } else if run.has_enough_boards() {
+            StopReason::EnoughBoards
+        } else if run.is_out_of_time() {
+            StopReason::OutOfTime
+        } else {
+            StopReason::NoWorker
+        }
+    }
+
+    /// Tells what an incomplete run has covered, and what the rest would cost.
+    fn add_what_is_left(&self, report: &mut Report) {
+        let run = self.summary();
+        let shards_done = run.coverage().shards_done();
+        report.covered = shards_done * run.space().boards_per_shard();
+        report.part = run.limits().part;
+        report.gaps = run.coverage().gaps(&run.space().shards());
+        report.gap_count = report.gaps.len() as u64;
+        report.gaps.truncate(MAX_GAPS_NAMED);
+
+        let shards_left = run.space().shard_count() - shards_done;
+        if report.cpu_seconds >= SHORTEST_MEASURE_SECONDS
+            && *shards_done > BigUint::ZERO
+            && let Some(left) = shards_left.to_f64()
+            && let Some(done) = shards_done.to_f64()
+        {
+            report.cpu_seconds_left = Some(report.cpu_seconds * left / done);
+        }
+    }
+
+    /// Tells what an incomplete run suggests of its whole space.
+    fn add_estimates(&self, report: &mut Report, total: &Tally) {
+        let run = self.summary();
+        let Sample { shards, tally: sample } = run.coverage().fair_sample(&run.record().origins);
+        if let Some(estimate) = coinperm_core::Estimate::new(run.space(), &shards, &sample) {
+            report.estimate = Some(Estimate { perfect: estimate.perfect, low: estimate.low, high: estimate.high });
+        }
+        if run.space().has_histograms() {
+            // Until some part has an unbroken start, whatever is done has to do.
+            let basis = if sample.weight() > 0 { &sample } else { total };
+            report.shares = Some(Shares::from(basis));
+        }
+    }
+
+    fn boards_to_show(&self) -> Result<Vec<Board>, Error> {
+        let asked_for = self.summary().limits().stop_after.unwrap_or(0);
+        self.earliest_boards(asked_for.clamp(FEWEST_BOARDS_SHOWN, MOST_BOARDS_SHOWN))
+    }
+
+    /// The earliest kept boards, up to `most` of them.
+    pub fn earliest_boards(&self, most: u64) -> Result<Vec<Board>, Error> {
+        let mut boards = Vec::new();
+        self.for_each_board::<Error>(most, |board| {
+            boards.push(board);
+            Ok(())
+        })?;
+        Ok(boards)
+    }
+
+    /// Passes the earliest kept boards, up to `most` of them, to `visit`.
+    pub fn for_each_board<Failure: From<Error>>(
+        &self,
+        most: u64,
+        mut visit: impl FnMut(Board) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let run = self.summary();
+        let mut left = run.kept().min(most) as usize;
+        self.ledger.results(run.id()).for_each_with_boards::<Failure>(|result| {
+            let shards = result.computation.shards;
+            let mut places = result.computation.findings.kept;
+            places.truncate(left);
+            left -= places.len();
+            let is_in_space = |offset: u64| shards.start() + offset < *run.space().shard_count();
+            if !places.last().is_none_or(|last| is_in_space(last.offset)) {
+                return Err(Error::damaged_run(run.name(), "a kept board lies outside the space").into());
+            }
+            for board in run.space().boards(shards.start(), places) {
+                visit(board)?;
+            }
+            Ok(if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        if left > 0 {
+            return Err(Error::Damaged("some kept boards are missing".to_owned()).into());
+        }
+        Ok(())
+    }
+
+    /// Passes each finished range to `visit`, in order, and then each leased one.
+    pub fn for_each_range<Failure: From<Error>>(
+        &self,
+        live: &LiveState,
+        mut visit: impl FnMut(RangeReport) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let run = self.summary();
+        self.ledger.results(run.id()).for_each(|result| {
+            let result = result?;
+            let state = match result.audit {
+                AuditStatus::Unaudited => RangeState::Done,
+                AuditStatus::Wanted => RangeState::AuditPending,
+                AuditStatus::Disputed { .. } => RangeState::Disputed,
+                AuditStatus::Passed { .. } => RangeState::Audited,
+            };
+            let computation = result.computation;
+            let perfect = Some(run.space().perfect_boards(&computation.findings.tally));
+            visit(RangeReport {
+                shards: computation.shards,
+                state,
+                worker: computation.worker,
+                kernel: computation.kernel,
+                perfect,
+            })
+        })?;
+        for LiveLease { shards, purpose, worker, kernel } in self.leases(live)? {
+            visit(RangeReport { shards, state: RangeState::Leased(purpose), worker, kernel, perfect: None })?;
+        }
+        Ok(())
+    }
+
+    /// The leases that are out, oldest first.
+    ///
+    /// The live state is older than the ledger, so it may still list leases whose work is stored. Those are left out.
+    pub fn leases(&self, live: &LiveState) -> Result<Vec<LiveLease>, Error> {
+        let Some(live_run) = live.run(self.summary().name()) else {
+            return Ok(Vec::new());
+        };
+        let mut leases = Vec::new();
+        for lease in &live_run.leases {
+            if self.is_still_awaited(lease)? {
+                leases.push(lease.clone());
+            }
+        }
+        Ok(leases)
+    }
+
+    fn is_still_awaited(&self, lease: &LiveLease) -> Result<bool, Error> {
+        let run = self.summary();
+        if lease.purpose != Purpose::Audit {
+            return Ok(!run.coverage().overlaps(&lease.shards));
+        }
+        let result = self.ledger.results(run.id()).holding(lease.shards.start())?;
+        Ok(result.is_some_and(|result| result.audit == AuditStatus::Wanted))
+    }
+
+    /// The shards that the run is asked to search.
+    pub fn part(&self) -> ShardInterval {
+        self.summary().part()
+    }
+
+    /// The unbroken intervals of shards that are done, ascending.
+    pub fn finished_intervals(&self) -> Vec<ShardInterval> {
+        self.summary().coverage().intervals().map(|finished| finished.shards.clone()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,198 @@
+//! The gRPC services: tokens, limits and streams in front of a [`Handle`].
+
+use std::error::Error as _;
+
+use coinperm_proto::client::KEEPALIVE;
+use coinperm_proto::v1::runs_server::{Runs, RunsServer};
+use coinperm_proto::v1::work_server::{Work, WorkServer};
+use coinperm_proto::{DESCRIPTORS, MAX_MESSAGE_BYTES, v1};
+use tokio::net::TcpListener;
+use tokio::sync::mpsc;
+use tokio::task::spawn_blocking;
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::service::interceptor::InterceptedService;
+use tonic::transport::server::TcpIncoming;
+use tonic::transport::{Server, ServerTlsConfig};
+use tonic::{Request, Response, Status};
+
+use super::credentials::{Certificate, Role, Tokens};
+use super::handle::Handle;
+use crate::error::Error;
+use crate::forecast::disk_warning;
+use crate::report::{RunReader, all_reports};
+use crate::state::live::LiveState;
+use crate::state::submission::Submission;
+use crate::state::summary::Steering;
+
+const ITEMS_PER_BATCH: usize = 1000;
+const BATCHES_AHEAD_OF_THE_CLIENT: usize = 4;
+/// Users' requests are a few hundred bytes.
+const MAX_USER_MESSAGE_BYTES: usize = 64 << 10;
+
+type Answer<Message> = Result<Response<Message>, Status>;
+type BatchStream<Batch> = ReceiverStream<Result<Batch, Status>>;
+
+/// A server with keepalive, and with TLS if there is a certificate.
+pub fn server(certificate: Option<&Certificate>) -> Result<Server, Error> {
+    let server =
+        Server::builder().http2_keepalive_interval(Some(2 * KEEPALIVE)).http2_keepalive_timeout(Some(4 * KEEPALIVE));
+    let Some(certificate) = certificate else {
+        return Ok(server);
+    };
+    let tls = ServerTlsConfig::new().identity(certificate.identity()).timeout(2 * KEEPALIVE);
+    server.tls_config(tls).map_err(|error| match error.source() {
+        Some(cause) => Error::Tls(cause.to_string()),
+        None => Error::Tls(error.to_string()),
+    })
+}
+
+/// Serves the contract, health and reflection until the future is dropped.
+pub async fn serve(
+    mut server: Server,
+    listener: TcpListener,
+    handle: Handle,
+    tokens: Tokens,
+) -> Result<(), tonic::transport::Error> {
+    let requiring = |role: Role| {
+        let tokens = tokens.clone();
+        move |request: Request<()>| authorize(&tokens, role, request)
+    };
+    let (reporter, health) = tonic_health::server::health_reporter();
+    reporter.set_serving::<WorkServer<Handle>>().await;
+    reporter.set_serving::<RunsServer<Handle>>().await;
+
+    let work = WorkServer::new(handle.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES);
+    let runs = RunsServer::new(handle).max_decoding_message_size(MAX_USER_MESSAGE_BYTES);
+    let reflection = reflection_builder().build_v1().expect("the build makes valid descriptors");
+    let older_reflection = reflection_builder().build_v1alpha().expect("the build makes valid descriptors");
+    server
+        .add_service(health)
+        .add_service(InterceptedService::new(work, requiring(Role::Worker)))
+        .add_service(InterceptedService::new(runs, requiring(Role::User)))
+        .add_service(InterceptedService::new(reflection, requiring(Role::Worker)))
+        .add_service(InterceptedService::new(older_reflection, requiring(Role::Worker)))
+        .serve_with_incoming(TcpIncoming::from(listener).with_nodelay(Some(true)))
+        .await
+}
+
+fn reflection_builder() -> tonic_reflection::server::Builder<'static> {
+    tonic_reflection::server::Builder::configure()
+        .register_encoded_file_descriptor_set(DESCRIPTORS)
+        .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+}
+
+fn authorize(tokens: &Tokens, needed: Role, request: Request<()>) -> Result<Request<()>, Status> {
+    let header = request.metadata().get("authorization");
+    let offered = header.and_then(|value| value.as_bytes().strip_prefix(b"Bearer "));
+    let Some(role) = offered.and_then(|token| tokens.role(token)) else {
+        let message = "the token is missing or wrong; use the one in the coordinator's state folder";
+        return Err(Status::unauthenticated(message));
+    };
+    if role < needed {
+        let message = "the worker token can only lease and report; use the coordinator's own token";
+        return Err(Status::permission_denied(message));
+    }
+    Ok(request)
+}
+
+#[tonic::async_trait]
+impl Work for Handle {
+    async fn exchange(&self, request: Request<v1::ExchangeRequest>) -> Answer<v1::ExchangeResponse> {
+        let reply = Handle::exchange(self, request.into_inner()).await?;
+        Ok(Response::new(reply))
+    }
+}
+
+#[tonic::async_trait]
+impl Runs for Handle {
+    type ListRangesStream = BatchStream<v1::RangeBatch>;
+    type ListBoardsStream = BatchStream<v1::BoardBatch>;
+
+    async fn submit(&self, request: Request<v1::SubmitRequest>) -> Answer<v1::SubmitResponse> {
+        // Building the space, and sampling it for the warning, would hold up the network's thread.
+        let folder = self.folder().clone();
+        let preparing = spawn_blocking(move || {
+            let submission = Submission::try_from(request.get_ref())?;
+            let warning = disk_warning(&folder, &submission);
+            Ok::<_, Error>((submission, warning))
+        });
+        let (submission, warning) = preparing.await.map_err(|_| Error::Closed)??;
+        Handle::submit(self, submission).await?;
+        let warnings = warning.iter().map(ToString::to_string).collect();
+        Ok(Response::new(v1::SubmitResponse { warnings }))
+    }
+
+    async fn get_run(&self, request: Request<v1::GetRunRequest>) -> Answer<v1::RunReport> {
+        let v1::GetRunRequest { name, without_spectra } = request.into_inner();
+        let reading = self.read(move |ledger, live| {
+            let mut report = RunReader::open(ledger, &name)?.report(live)?;
+            if without_spectra {
+                report.spectra = None;
+            }
+            Ok(v1::RunReport::from(&report))
+        });
+        Ok(Response::new(reading.await?))
+    }
+
+    async fn list_runs(&self, _: Request<v1::ListRunsRequest>) -> Answer<v1::ListRunsResponse> {
+        let reading = self.read(|ledger, live| {
+            let reports = all_reports(ledger, live)?;
+            Ok(reports.iter().map(v1::RunReport::from).collect())
+        });
+        Ok(Response::new(v1::ListRunsResponse { runs: reading.await? }))
+    }
+
+    async fn steer(&self, request: Request<v1::SteerRequest>) -> Answer<v1::SteerResponse> {
+        let request = request.into_inner();
+        let steering = Steering::try_from(request.steering()).map_err(Error::from)?;
+        Handle::steer(self, request.name, steering).await?;
+        Ok(Response::new(v1::SteerResponse {}))
+    }
+
+    async fn list_ranges(&self, request: Request<v1::ListRangesRequest>) -> Answer<Self::ListRangesStream> {
+        let list: List<v1::RangeReport> =
+            |reader, live, emit| reader.for_each_range(live, |range| emit(v1::RangeReport::from(&range)));
+        let pack = |ranges| v1::RangeBatch { ranges };
+        Ok(Response::new(stream(self.clone(), request.into_inner().name, list, pack)))
+    }
+
+    async fn list_boards(&self, request: Request<v1::ListBoardsRequest>) -> Answer<Self::ListBoardsStream> {
+        let list: List<String> = |reader, _, emit| reader.for_each_board(u64::MAX, |board| emit(board.to_string()));
+        let pack = |boards| v1::BoardBatch { boards };
+        Ok(Response::new(stream(self.clone(), request.into_inner().name, list, pack)))
+    }
+}
+
+/// Passes some items of a run, one by one, to the function that it is given.
+type List<Item> = fn(&RunReader, &LiveState, &mut dyn FnMut(Item) -> Result<(), Error>) -> Result<(), Error>;
+
+/// Streams what `list` emits of the run `name`, in bounded batches, no faster than the client reads.
+fn stream<Item: 'static, Batch: Send + 'static>(
+    handle: Handle,
+    name: String,
+    list: List<Item>,
+    pack: fn(Vec<Item>) -> Batch,
+) -> BatchStream<Batch> {
+    let (sender, receiver) = mpsc::channel(BATCHES_AHEAD_OF_THE_CLIENT);
+    tokio::spawn(async move {
+        let batch_sender = sender.clone();
+        let send = move |items| batch_sender.blocking_send(Ok(pack(items))).map_err(|_| Error::Closed);
+        let reading = handle.read(move |ledger, live| {
+            let reader = RunReader::open(ledger, &name)?;
+            let mut items = Vec::new();
+            list(&reader, live, &mut |item| {
+                items.push(item);
+                if items.len() == ITEMS_PER_BATCH {
+                    send(std::mem::take(&mut items))?;
+                }
+                Ok(())
+            })?;
+            send(items)
+        });
+        if let Err(error) = reading.await {
+            // The client may be gone.
+            let _ = sender.send(Err(error.into())).await;
+        }
+    });
+    ReceiverStream::new(receiver)
+}

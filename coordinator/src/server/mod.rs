@@ -1,0 +1,10 @@
+//! A coordinator as a running service: the thread that owns it, gRPC in front of that, and its credentials.
+
+mod credentials;
+mod grpc;
+mod handle;
+mod owner;
+
+pub use credentials::{Certificate, Role, Tokens, write_private};
+pub use grpc::{serve, server};
+pub use handle::{Handle, OwnerThread};

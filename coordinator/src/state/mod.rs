@@ -1,0 +1,19 @@
+//! What the coordinator knows, as pure logic: no disk, network, thread or clock. Time is an argument.
+//!
+//! A [`Run`](run::Run) is made of three parts. Its [`coverage`] says which shards are done, its [`schedule`] who
+//! searches which next, and its [`audits`] which results are to be computed again.
+
+pub mod audits;
+pub mod coverage;
+pub mod lease;
+pub mod lease_size;
+pub mod limits;
+pub mod live;
+pub mod rate;
+pub mod result;
+pub mod run;
+pub mod schedule;
+pub mod submission;
+pub mod summary;
+pub mod ticket;
+pub mod workers;

@@ -1,0 +1,319 @@
+//! One run in a coordinator: its coverage, schedule and audits, kept in step with each other.
+
+use std::time::Duration;
+
+use coinperm_core::{BigUint, ShardInterval};
+use coinperm_proto::internal::LeaseId;
+use num_traits::ToPrimitive;
+
+use super::audits::Audits;
+use super::coverage::{Coverage, Finished};
+use super::lease::{Applicant, EarlyStop, Purpose, Terms};
+use super::lease_size::{self, LeaseSize};
+use super::limits::Limits;
+use super::live::Progress;
+use super::rate::Rate;
+use super::result::Computation;
+use super::schedule::{Assignment, Schedule};
+use super::summary::{LoadedRun, RunIdentity, RunRecord, RunState, Steering, Summary};
+
+/// When a run closes, its workers have this long to hand in what they have before it is reported as stopped.
+const TIME_TO_HAND_IN: Duration = Duration::from_millis(1200);
+
+/// A run that is being served. Its methods are of four kinds: what users ask, results, leases, and time.
+#[derive(Debug)]
+pub struct Run {
+    identity: RunIdentity,
+    record: RunRecord,
+    coverage: Coverage,
+    schedule: Schedule,
+    audits: Audits,
+    rate: Rate,
+    /// When the time limit runs out, while the run is open.
+    deadline: Option<Duration>,
+    closed_at: Option<Duration>,
+}
+
+/// What users ask.
+impl Run {
+    /// A run with no lease out. Its open audits are still to be adopted.
+    pub fn new(loaded: LoadedRun) -> Self {
+        let schedule = Schedule::new(loaded.summary().part(), &loaded.coverage);
+        let LoadedRun { identity, record, coverage } = loaded;
+        let audits = Audits::resume(record.audits.passed);
+        Self { identity, record, coverage, schedule, audits, rate: Rate::default(), deadline: None, closed_at: None }
+    }
+
+    pub fn summary(&self) -> Summary<'_> {
+        Summary::new(&self.identity, &self.record, &self.coverage)
+    }
+
+    /// Makes the run active under new limits. Gives the audit share if it is new, for the stored results to be redrawn.
+    pub fn reopen(&mut self, limits: Limits, now: Duration) -> Option<f64> {
+        let earlier = self.record.limits;
+        self.record.limits = limits;
+        self.record.state = RunState::Active;
+        self.record.origins.insert(self.summary().part().start().clone());
+
+        let is_share_new = limits.audit_share.is_some() && limits.audit_share != earlier.audit_share;
+        if is_share_new || limits.part != earlier.part || !self.schedule.has_leases() {
+            self.reschedule();
+        }
+        self.deadline = limits.time_limit.map(|limit| now.saturating_add(limit));
+        if is_share_new { limits.audit_share } else { None }
+    }
+
+    /// Takes in what another copy of this run knows beside its results. What is left to do is then all of its gaps.
+    pub fn absorb_record(&mut self, other: &RunRecord, share_taken: f64) {
+        self.record.origins.extend(other.origins.iter().cloned());
+        let micros_taken = other.cpu_time.as_micros() as f64 * share_taken;
+        self.add_cpu_time(Duration::from_micros(micros_taken as u64));
+        self.record.limits = Limits { audit_share: self.record.limits.audit_share, ..Limits::default() };
+        self.record.state = RunState::Active;
+    }
+
+    /// Pauses, resumes or cancels the run. Resuming lifts any limit that has been reached.
+    pub fn steer(&mut self, steering: Steering) {
+        match steering {
+            Steering::Pause => self.record.state = RunState::Paused,
+            Steering::Cancel => self.record.state = RunState::Cancelled,
+            Steering::Resume => {
+                self.record.state = RunState::Active;
+                if self.summary().is_out_of_time() {
+                    self.record.limits.time_limit = None;
+                }
+                if self.summary().has_enough_boards() {
+                    self.record.limits.stop_after = None;
+                }
+            }
+        }
+    }
+}
+
+/// Results.
+impl Run {
+    /// Counts shards that are not done yet. Gives the starts of the finished intervals that may have changed.
+    pub fn count(&mut self, computation: &Computation) -> [BigUint; 2] {
+        self.schedule.mark_done(&computation.shards);
+        self.coverage.add(Finished::from(computation))
+    }
+
+    /// Replaces the coverage, after some results were withdrawn. Every lease is dropped.
+    pub fn replace_coverage(&mut self, coverage: Coverage) {
+        self.coverage = coverage;
+        self.reschedule();
+    }
+
+    pub fn add_cpu_time(&mut self, time: Duration) {
+        self.record.cpu_time = self.record.cpu_time.saturating_add(time);
+    }
+
+    pub fn audits(&self) -> &Audits {
+        &self.audits
+    }
+
+    /// The only way to change the audits, so that the record always has their counts.
+    pub fn change_audits<Output>(&mut self, change: impl FnOnce(&mut Audits) -> Output) -> Output {
+        let output = change(&mut self.audits);
+        self.record.audits = self.audits.counts();
+        output
+    }
+}
+
+/// Leases.
+impl Run {
+    /// The terms of a new lease with this id, if there is work for `applicant`, one of `workers` processes.
+    pub fn lease(
+        &mut self,
+        id: LeaseId,
+        applicant: &Applicant,
+        size: LeaseSize,
+        workers: usize,
+        now: Duration,
+    ) -> Option<Terms> {
+        if !self.summary().is_open() {
+            return None;
+        }
+        let most_shards = size.shards(self.schedule.shards_ahead(), workers);
+        let assignment = self.schedule.lease(id, applicant, most_shards, &mut self.audits, now)?;
+        self.rate.begin(now);
+
+        let Assignment { shards, purpose, .. } = assignment;
+        if purpose == Purpose::Audit {
+            let task = self.audits.wanted_at(shards.start()).expect("only a wanted audit is leased");
+            let is_own = task.author == *applicant.worker;
+            let avoid_kernel = if is_own { Some(task.kernel.clone()) } else { None };
+            return Some(Terms { id, shards, purpose, keep: task.keep, avoid_kernel, early_stop: None });
+        }
+        let keep = self.boards_wanted_in(&shards);
+        Some(Terms { id, shards, purpose, keep, avoid_kernel: None, early_stop: Some(self.early_stop(now)) })
+    }
+
+    /// How many perfect boards a search of these shards should list.
+    pub fn boards_wanted_in(&self, shards: &ShardInterval) -> u64 {
+        self.coverage.boards_wanted_from(shards.start(), self.identity.keep.boards())
+    }
+
+    fn early_stop(&self, now: Duration) -> EarlyStop {
+        let mut stop = EarlyStop { after_time: lease_size::LONGEST_TIME, after_boards: lease_size::MOST_BOARDS };
+        if let Some(deadline) = self.deadline {
+            stop.after_time = stop.after_time.min(deadline.saturating_sub(now));
+        }
+        if let Some(boards) = self.record.limits.stop_after {
+            stop.after_boards = stop.after_boards.min(boards - self.summary().kept());
+        }
+        stop
+    }
+
+    /// Ends a lease. Gives what it held, unless it had ended already.
+    pub fn end_lease(&mut self, id: LeaseId) -> Option<Assignment> {
+        self.schedule.end_lease(id, &self.coverage, &mut self.audits)
+    }
+
+    /// Whether a lease is still worth finishing.
+    pub fn needs_lease(&self, id: LeaseId) -> bool {
+        self.summary().is_open() && self.schedule.needs(id, &self.coverage, &self.audits)
+    }
+
+    /// The leases that are out, oldest first.
+    pub fn leases(&self) -> impl Iterator<Item = (LeaseId, &Assignment)> {
+        self.schedule.leases()
+    }
+
+    /// Drops every lease, and works out afresh what is left to do.
+    fn reschedule(&mut self) {
+        self.schedule = Schedule::new(self.summary().part(), &self.coverage);
+        self.audits.end_all_leases();
+    }
+}
+
+/// Time.
+impl Run {
+    /// Counts the time limit down while the run is open.
+    pub fn count_down(&mut self, now: Duration) {
+        let time_limit = self.record.limits.time_limit;
+        let (Some(stored_left), true) = (time_limit, self.summary().is_open()) else {
+            self.deadline = None;
+            return;
+        };
+        let deadline = *self.deadline.get_or_insert(now.saturating_add(stored_left));
+        // What is left is rounded up to whole seconds, so that the record is written only once a second.
+        let millis_left = deadline.saturating_sub(now).as_millis();
+        let seconds_left = u64::try_from(millis_left.div_ceil(1000)).unwrap_or(u64::MAX);
+        self.record.limits.time_limit = Some(stored_left.min(Duration::from_secs(seconds_left)));
+    }
+
+    /// Does what only the passing of time calls for.
+    pub fn tick(&mut self, has_workers: bool, now: Duration) {
+        self.count_down(now);
+        let is_open = self.summary().is_open();
+        if !is_open || !has_workers {
+            self.rate = Rate::default();
+        }
+        if is_open {
+            self.closed_at = None;
+            return;
+        }
+        let closed_at = *self.closed_at.get_or_insert(now);
+        if now >= closed_at + TIME_TO_HAND_IN {
+            let ids: Vec<LeaseId> = self.leases().map(|(id, _)| id).collect();
+            for id in ids {
+                self.end_lease(id);
+            }
+        }
+    }
+
+    /// Counts newly finished shards towards the rate.
+    pub fn record_progress(&mut self, shards: u64, now: Duration) {
+        self.rate.add(shards, now);
+    }
+
+    /// How fast the run is going, if any of these `workers` processes is on it.
+    pub fn progress(&self, workers: usize, now: Duration) -> Option<Progress> {
+        let summary = self.summary();
+        let is_running = self.schedule.has_leases() || (summary.is_open() && workers > 0);
+        if !is_running {
+            return None;
+        }
+        let mut progress = Progress { workers: workers as u32, boards_per_second: None, seconds_left: None };
+        if let Some(shards_per_second) = self.rate.shards_per_second(now) {
+            let gaps = self.coverage.gaps(&summary.part());
+            let shards_left: BigUint = gaps.iter().map(ShardInterval::len).sum();
+            progress.boards_per_second = Some(shards_per_second * summary.space().boards_per_shard() as f64);
+            progress.seconds_left = shards_left.to_f64().map(|shards| shards / shards_per_second);
+        }
+        Some(progress)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use coinperm_core::{Definition, Space};
+    use coinperm_proto::internal::ProcessId;
+
+    use super::*;
+    use crate::state::limits::Keep;
+    use crate::state::summary::RunId;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    fn opened(limits: Limits) -> Run {
+        let space = Space::new(Definition::builder(3).build().unwrap()).unwrap();
+        let name = "run".parse().unwrap();
+        let identity = RunIdentity { id: RunId::FIRST, name, space: Arc::new(space), keep: Keep::ALL };
+        let mut run = Run::new(LoadedRun { identity, record: RunRecord::default(), coverage: Coverage::default() });
+        run.reopen(limits, Duration::ZERO);
+        run
+    }
+
+    fn lease(run: &mut Run, now: Duration) -> Option<Terms> {
+        let worker = "worker".parse().unwrap();
+        let applicant = Applicant { worker: &worker, process: ProcessId::new(1), is_alone: false };
+        run.lease(LeaseId::new(1), &applicant, LeaseSize::first(1), 1, now)
+    }
+
+    #[test]
+    fn a_time_limit_runs_only_while_the_run_is_open() {
+        let mut run = opened(Limits { time_limit: Some(10 * SECOND), ..Limits::default() });
+        run.tick(true, 4 * SECOND);
+        run.steer(Steering::Pause);
+        run.tick(true, 50 * SECOND);
+        run.steer(Steering::Resume);
+        run.tick(true, 100 * SECOND);
+        assert_eq!(run.summary().limits().time_limit, Some(6 * SECOND));
+
+        let terms = lease(&mut run, 105 * SECOND).unwrap();
+        assert_eq!(terms.early_stop.unwrap().after_time, SECOND);
+        run.tick(true, 106 * SECOND);
+        assert!(run.summary().is_out_of_time());
+        assert_eq!(lease(&mut run, 106 * SECOND), None);
+
+        run.steer(Steering::Resume);
+        assert_eq!(run.summary().limits().time_limit, None);
+    }
+
+    #[test]
+    fn a_closed_run_recalls_its_leases_and_soon_drops_them() {
+        let mut run = opened(Limits::default());
+        let terms = lease(&mut run, Duration::ZERO).unwrap();
+        assert!(run.needs_lease(terms.id));
+
+        run.steer(Steering::Cancel);
+        assert!(!run.needs_lease(terms.id));
+        run.tick(true, SECOND);
+        assert!(run.progress(1, SECOND).is_some());
+        run.tick(true, 3 * SECOND);
+        assert_eq!(run.progress(1, 3 * SECOND), None);
+    }
+
+    #[test]
+    fn only_a_new_audit_share_asks_for_a_redraw() {
+        let half = Limits { audit_share: Some(0.5), ..Limits::default() };
+        let mut run = opened(Limits::default());
+        assert_eq!(run.reopen(half, SECOND), Some(0.5));
+        assert_eq!(run.reopen(half, SECOND), None);
+        assert_eq!(run.reopen(Limits::default(), SECOND), None);
+    }
+}

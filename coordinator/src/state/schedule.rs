@@ -1,0 +1,319 @@
+//! Who searches which shards of one run next.
+//!
+//! Every shard of the run's part is done, waiting or leased. A mistake here can waste work, but cannot miscount: only
+//! the coverage decides what counts.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::time::Duration;
+
+use coinperm_core::{BigUint, ShardInterval};
+use coinperm_proto::internal::{LeaseId, ProcessId};
+use rangemap::RangeSet;
+
+use super::audits::Audits;
+use super::coverage::Coverage;
+use super::lease::{Applicant, Purpose};
+
+/// A healthy lease waits behind one other and then runs, each within its budget. An older one is *overdue*, and an idle
+/// worker gets the same shards. Whichever of them finishes first counts.
+const OVERDUE_AGE: Duration = Duration::from_secs(10);
+/// An auditor that hangs while it still asks for work must not hold the run up, so after this even the author may audit.
+const ABANDONED_AGE: Duration = Duration::from_secs(20);
+
+/// Shards that a process holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assignment {
+    pub shards: ShardInterval,
+    pub purpose: Purpose,
+    pub process: ProcessId,
+}
+
+#[derive(Debug)]
+struct OutstandingLease {
+    assignment: Assignment,
+    issued_at: Duration,
+    /// Whether it was overdue, and its shards have been leased to a second process.
+    is_duplicated: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Schedule {
+    part: ShardInterval,
+    waiting: RangeSet<BigUint>,
+    /// Shards below this have been leased before.
+    first_fresh: BigUint,
+    /// By id, so oldest first.
+    leases: BTreeMap<LeaseId, OutstandingLease>,
+}
+
+/// The form in which a `RangeSet` takes an interval.
+fn as_range(shards: &ShardInterval) -> Range<BigUint> {
+    shards.start().clone()..shards.end().clone()
+}
+
+impl Schedule {
+    /// Starts from what is done, with no lease out. Results of earlier leases can still be counted.
+    pub fn new(part: ShardInterval, coverage: &Coverage) -> Self {
+        let gaps = coverage.gaps(&part);
+        let first_fresh = gaps.last().map_or(part.end(), ShardInterval::start).clone();
+        let waiting = gaps.iter().map(as_range).collect();
+        Self { part, waiting, first_fresh, leases: BTreeMap::new() }
+    }
+
+    /// Leases an audit if there is one, or else up to `most_shards` waiting shards, or else those of an overdue lease.
+    pub fn lease(
+        &mut self,
+        id: LeaseId,
+        applicant: &Applicant,
+        most_shards: u64,
+        audits: &mut Audits,
+        now: Duration,
+    ) -> Option<Assignment> {
+        let assignment = if let Some(shards) = audits.lease(applicant) {
+            Assignment { shards, purpose: Purpose::Audit, process: applicant.process }
+        } else if let Some(assignment) = self.take_waiting(applicant, most_shards) {
+            assignment
+        } else {
+            self.duplicate_overdue(applicant, audits, now)?
+        };
+        let lease = OutstandingLease { assignment: assignment.clone(), issued_at: now, is_duplicated: false };
+        self.leases.insert(id, lease);
+        Some(assignment)
+    }
+
+    fn take_waiting(&mut self, applicant: &Applicant, most_shards: u64) -> Option<Assignment> {
+        let lowest = self.waiting.first()?;
+        let shards = ShardInterval::new(lowest.start.clone(), lowest.end.clone()).first(most_shards);
+        self.waiting.remove(as_range(&shards));
+
+        let purpose = if *shards.start() < self.first_fresh { Purpose::Reissue } else { Purpose::Fresh };
+        if *shards.end() > self.first_fresh {
+            self.first_fresh = shards.end().clone();
+        }
+        Some(Assignment { shards, purpose, process: applicant.process })
+    }
+
+    fn duplicate_overdue(&mut self, applicant: &Applicant, audits: &Audits, now: Duration) -> Option<Assignment> {
+        for lease in self.leases.values_mut() {
+            let age = now.saturating_sub(lease.issued_at);
+            if age < OVERDUE_AGE {
+                break;
+            }
+            let Assignment { shards, purpose, process } = &lease.assignment;
+            if lease.is_duplicated || *process == applicant.process {
+                continue;
+            }
+            let purpose = if *purpose == Purpose::Audit {
+                let Some(audit) = audits.wanted_at(shards.start()) else {
+                    continue;
+                };
+                if !audit.suits(applicant) && age < ABANDONED_AGE {
+                    continue;
+                }
+                Purpose::Audit
+            } else {
+                Purpose::Reissue
+            };
+            lease.is_duplicated = true;
+            return Some(Assignment { shards: shards.clone(), purpose, process: applicant.process });
+        }
+        None
+    }
+
+    /// Ends a lease. Whatever of it is not done waits again. Gives what it held, unless it had ended already.
+    pub fn end_lease(&mut self, id: LeaseId, coverage: &Coverage, audits: &mut Audits) -> Option<Assignment> {
+        let assignment = self.leases.remove(&id)?.assignment;
+        if assignment.purpose == Purpose::Audit {
+            audits.end_lease(assignment.shards.start());
+        } else {
+            for gap in coverage.gaps(&assignment.shards) {
+                self.waiting.insert(as_range(&gap));
+            }
+        }
+        Some(assignment)
+    }
+
+    /// These shards are done, by whichever lease.
+    pub fn mark_done(&mut self, shards: &ShardInterval) {
+        self.waiting.remove(as_range(shards));
+    }
+
+    /// Whether a lease is out, and is still worth finishing.
+    pub fn needs(&self, id: LeaseId, coverage: &Coverage, audits: &Audits) -> bool {
+        let Some(lease) = self.leases.get(&id) else {
+            return false;
+        };
+        let shards = &lease.assignment.shards;
+        match lease.assignment.purpose {
+            Purpose::Audit => audits.wanted_at(shards.start()).is_some(),
+            Purpose::Fresh | Purpose::Reissue => !coverage.overlaps(shards),
+        }
+    }
+
+    /// The leases that are out, oldest first.
+    pub fn leases(&self) -> impl Iterator<Item = (LeaseId, &Assignment)> {
+        self.leases.iter().map(|(&id, lease)| (id, &lease.assignment))
+    }
+
+    pub fn has_leases(&self) -> bool {
+        !self.leases.is_empty()
+    }
+
+    /// The number of shards from the lowest waiting one to the end of the part, as far as 64 bits can tell.
+    pub fn shards_ahead(&self) -> u64 {
+        let Some(lowest) = self.waiting.first() else {
+            return 0;
+        };
+        let ahead = self.part.end() - &lowest.start;
+        u64::try_from(ahead).unwrap_or(u64::MAX)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use coinperm_core::{Findings, Tally};
+
+    use super::*;
+    use crate::state::audits::AuditPolicy;
+    use crate::state::coverage::Finished;
+    use crate::state::result::{AuditDraw, Computation};
+
+    /// A schedule with all that it consults. Leases hold up to six shards, and are numbered from 1.
+    #[derive(Default)]
+    struct Fixture {
+        schedule: Schedule,
+        coverage: Coverage,
+        audits: Audits,
+        leases_issued: u64,
+    }
+
+    impl Fixture {
+        fn with_shards(count: u64) -> Self {
+            let schedule = Schedule::new(ShardInterval::with_count(0_u8, count), &Coverage::default());
+            Self { schedule, ..Self::default() }
+        }
+
+        /// What worker number `process` gets at this time, written like `Fresh 0..6`.
+        fn ask(&mut self, process: u64, seconds: u64) -> String {
+            let worker = process.to_string().parse().unwrap();
+            let applicant = Applicant { worker: &worker, process: ProcessId::new(process), is_alone: false };
+            let id = LeaseId::new(self.leases_issued + 1);
+            let now = Duration::from_secs(seconds);
+            let Some(assignment) = self.schedule.lease(id, &applicant, 6, &mut self.audits, now) else {
+                return "nothing".to_owned();
+            };
+            self.leases_issued += 1;
+            format!("{:?} {}", assignment.purpose, assignment.shards)
+        }
+
+        fn finish(&mut self, start: u8, end: u8) {
+            let shards = ShardInterval::new(start, end);
+            self.schedule.mark_done(&shards);
+            self.coverage.add(Finished { shards, tally: Tally::default(), kept: 0 });
+        }
+
+        fn end_lease(&mut self, id: u64) {
+            self.schedule.end_lease(LeaseId::new(id), &self.coverage, &mut self.audits);
+        }
+
+        fn needs(&self, id: u64) -> bool {
+            self.schedule.needs(LeaseId::new(id), &self.coverage, &self.audits)
+        }
+
+        /// Wants an audit of shards 0..3, which worker 1 computed.
+        fn want_audit(&mut self) {
+            let computation = Computation {
+                shards: ShardInterval::new(0_u8, 3_u8),
+                keep: 0,
+                findings: Findings::default(),
+                worker: "1".parse().unwrap(),
+                kernel: "avx2".parse().unwrap(),
+            };
+            let policy = AuditPolicy { share: Some(1.0), has_several_workers: true };
+            self.audits.admit(computation, AuditDraw::LAST, policy);
+        }
+    }
+
+    #[test]
+    fn a_lease_that_ends_unfinished_is_reissued_before_fresh_shards() {
+        let mut fixture = Fixture::with_shards(10);
+        assert_eq!(fixture.ask(1, 0), "Fresh 0..6");
+        fixture.end_lease(1);
+        assert_eq!(fixture.ask(2, 0), "Reissue 0..6");
+        assert_eq!(fixture.ask(2, 0), "Fresh 6..10");
+    }
+
+    #[test]
+    fn only_the_rest_of_a_lease_that_was_cut_short_is_reissued() {
+        let mut fixture = Fixture::with_shards(6);
+        assert_eq!(fixture.ask(1, 0), "Fresh 0..6");
+        fixture.finish(0, 4);
+        fixture.end_lease(1);
+        assert_eq!(fixture.schedule.shards_ahead(), 2);
+        assert_eq!(fixture.ask(1, 0), "Reissue 4..6");
+    }
+
+    #[test]
+    fn a_late_result_takes_its_shards_out_of_those_waiting() {
+        let mut fixture = Fixture::with_shards(10);
+        assert_eq!(fixture.ask(1, 0), "Fresh 0..6");
+        fixture.end_lease(1);
+        fixture.finish(0, 6);
+        assert_eq!(fixture.ask(2, 0), "Fresh 6..10");
+    }
+
+    #[test]
+    fn after_a_restart_the_gaps_come_before_the_fresh_shards() {
+        let mut fixture = Fixture::with_shards(20);
+        fixture.finish(2, 8);
+        fixture.schedule = Schedule::new(ShardInterval::new(0_u8, 20_u8), &fixture.coverage);
+        assert_eq!(fixture.ask(1, 0), "Reissue 0..2");
+        assert_eq!(fixture.ask(1, 0), "Fresh 8..14");
+    }
+
+    #[test]
+    fn an_idle_worker_waits_and_then_duplicates_each_overdue_lease_once() {
+        let mut fixture = Fixture::with_shards(10);
+        assert_eq!(fixture.ask(1, 0), "Fresh 0..6");
+        assert_eq!(fixture.ask(1, 0), "Fresh 6..10");
+        assert_eq!(fixture.ask(2, 9), "nothing");
+        assert_eq!(fixture.ask(1, 10), "nothing");
+        assert_eq!(fixture.ask(2, 10), "Reissue 0..6");
+        assert_eq!(fixture.ask(3, 10), "Reissue 6..10");
+        assert_eq!(fixture.ask(4, 10), "nothing");
+    }
+
+    #[test]
+    fn a_lease_is_not_needed_once_its_duplicate_has_finished() {
+        let mut fixture = Fixture::with_shards(6);
+        assert_eq!(fixture.ask(1, 0), "Fresh 0..6");
+        assert_eq!(fixture.ask(2, 10), "Reissue 0..6");
+        assert!(fixture.needs(1));
+        fixture.finish(0, 6);
+        assert!(!fixture.needs(1));
+        assert!(!fixture.needs(99));
+    }
+
+    #[test]
+    fn an_audit_comes_before_waiting_shards_and_is_leased_again_if_it_ends_undone() {
+        let mut fixture = Fixture::with_shards(10);
+        fixture.finish(0, 3);
+        fixture.want_audit();
+        assert_eq!(fixture.ask(2, 0), "Audit 0..3");
+        assert_eq!(fixture.ask(2, 0), "Fresh 3..9");
+        assert!(fixture.needs(1));
+        fixture.end_lease(1);
+        assert_eq!(fixture.ask(3, 0), "Audit 0..3");
+    }
+
+    #[test]
+    fn an_audit_goes_to_another_worker_unless_that_one_hangs() {
+        let mut fixture = Fixture::with_shards(0);
+        fixture.want_audit();
+        assert_eq!(fixture.ask(1, 0), "nothing");
+        assert_eq!(fixture.ask(2, 0), "Audit 0..3");
+        assert_eq!(fixture.ask(1, 19), "nothing");
+        assert_eq!(fixture.ask(1, 20), "Audit 0..3");
+    }
+}

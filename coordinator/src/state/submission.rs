@@ -1,0 +1,49 @@
+//! A request to create a run, or to reopen it with new limits.
+
+use std::sync::Arc;
+
+use coinperm_core::Space;
+use coinperm_proto::internal::RunName;
+
+use super::limits::{Keep, LimitError, Limits};
+
+/// A run that a user asks for. Its limits make sense.
+#[derive(Clone, Debug)]
+pub struct Submission {
+    name: RunName,
+    space: Arc<Space>,
+    keep: Keep,
+    limits: Limits,
+}
+
+impl Submission {
+    pub fn new(name: RunName, space: Space, keep: Keep, limits: Limits) -> Result<Self, LimitError> {
+        if let Some(boards) = limits.stop_after
+            && !(1..=keep.boards()).contains(&boards)
+        {
+            return Err(LimitError::StopAfter(keep));
+        }
+        if let Some(share) = limits.audit_share
+            && !(0.0..=1.0).contains(&share)
+        {
+            return Err(LimitError::AuditShare);
+        }
+        Ok(Self { name, space: Arc::new(space), keep, limits })
+    }
+
+    pub fn name(&self) -> &RunName {
+        &self.name
+    }
+
+    pub fn space(&self) -> &Arc<Space> {
+        &self.space
+    }
+
+    pub fn keep(&self) -> Keep {
+        self.keep
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+}

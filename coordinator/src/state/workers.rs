@@ -1,0 +1,330 @@
+//! The table of worker processes that have called lately, with the leases that each holds.
+//!
+//! A *worker* is an id, under which results are credited. A *process* is one life of a worker, and leases belong to it.
+//! So a worker that restarts at once, or two that share an id, never confuse their leases.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use coinperm_proto::internal::{KernelName, LeaseId, ProcessId, WorkerId};
+
+use super::lease_size::LeaseSize;
+use super::live::{LiveWorker, Speed};
+use super::summary::RunId;
+
+/// A process that is silent for this long is *lost*, and so are its leases.
+const LONGEST_SILENCE: Duration = Duration::from_secs(10);
+/// It stays in the table this long, so that a user can see that it is gone.
+const TIME_LISTED: Duration = Duration::from_secs(600);
+/// Past this many processes, the lost ones are forgotten at once.
+const MAX_LISTED: usize = 10_000;
+/// Other workers get this long to turn up, or come back, before a newcomer counts as alone.
+const TIME_FOR_OTHERS: Duration = Duration::from_secs(4);
+
+/// Who is calling.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Caller {
+    pub id: WorkerId,
+    pub process: ProcessId,
+    pub kernel: KernelName,
+    pub threads: u32,
+}
+
+/// A lease, and the run whose schedule has its details.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HeldLease {
+    pub id: LeaseId,
+    pub run: RunId,
+}
+
+/// A process that has just been found lost.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Loss {
+    pub worker: WorkerId,
+    pub leases: Vec<HeldLease>,
+}
+
+/// How one lease went.
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    pub leased_shards: u64,
+    pub searched_shards: u64,
+    pub time: Duration,
+}
+
+#[derive(Debug)]
+struct Process {
+    caller: Caller,
+    joined_at: Duration,
+    called_at: Duration,
+    is_lost: bool,
+    leases: Vec<HeldLease>,
+    lease_sizes: BTreeMap<RunId, LeaseSize>,
+    speed: Option<Speed>,
+}
+
+/// A worker's request for a lease.
+#[derive(Debug)]
+struct Request {
+    worker: WorkerId,
+    made_at: Duration,
+}
+
+#[derive(Debug, Default)]
+pub struct Workers {
+    processes: BTreeMap<ProcessId, Process>,
+    /// The processes that are not lost. Every lease asks for this, so it is not counted afresh.
+    in_contact: usize,
+    latest_request: Option<Request>,
+    /// The latest by a worker other than that one.
+    latest_other_request: Option<Request>,
+}
+
+impl Workers {
+    /// Records a call, which renews the caller's leases. Gives whether the process is new.
+    pub fn record_call(&mut self, caller: &Caller, now: Duration) -> bool {
+        if let Some(process) = self.processes.get_mut(&caller.process) {
+            if process.is_lost {
+                process.is_lost = false;
+                self.in_contact += 1;
+            }
+            process.called_at = now;
+            return false;
+        }
+        let process = Process {
+            caller: caller.clone(),
+            joined_at: now,
+            called_at: now,
+            is_lost: false,
+            leases: Vec::new(),
+            lease_sizes: BTreeMap::new(),
+            speed: None,
+        };
+        self.processes.insert(caller.process, process);
+        self.in_contact += 1;
+        true
+    }
+
+    /// Records that a worker asks for leases, and so could take an audit.
+    pub fn record_request(&mut self, worker: &WorkerId, now: Duration) {
+        let request = Request { worker: worker.clone(), made_at: now };
+        if let Some(previous) = self.latest_request.replace(request)
+            && previous.worker != *worker
+        {
+            self.latest_other_request = Some(previous);
+        }
+    }
+
+    pub fn record_lease(&mut self, process: ProcessId, lease: HeldLease) {
+        if let Some(process) = self.processes.get_mut(&process) {
+            process.leases.push(lease);
+        }
+    }
+
+    /// Learns from a finished lease how large the next of that run should be.
+    pub fn record_timing(&mut self, process: ProcessId, run: RunId, timing: Timing, speed: Speed) {
+        let Some(process) = self.processes.get_mut(&process) else {
+            return;
+        };
+        let previous = process.lease_sizes.get(&run).copied();
+        let size = LeaseSize::after(previous, timing.leased_shards, timing.searched_shards, timing.time);
+        process.lease_sizes.insert(run, size);
+        process.speed = Some(speed);
+    }
+
+    /// Takes from a process all its leases but those in `holding`. Gives the ones taken.
+    pub fn keep_only(&mut self, process: ProcessId, holding: &[LeaseId]) -> Vec<HeldLease> {
+        let Some(process) = self.processes.get_mut(&process) else {
+            return Vec::new();
+        };
+        process.leases.extract_if(.., |lease| !holding.contains(&lease.id)).collect()
+    }
+
+    /// Forgets the processes that match. Gives their leases.
+    pub fn remove(&mut self, matches: impl Fn(&Caller) -> bool) -> Vec<HeldLease> {
+        let mut leases = Vec::new();
+        for (_, process) in self.processes.extract_if(.., |_, process| matches(&process.caller)) {
+            if !process.is_lost {
+                self.in_contact -= 1;
+            }
+            leases.extend(process.leases);
+        }
+        leases
+    }
+
+    /// Marks the silent processes as lost, and forgets those that have been lost for long.
+    pub fn expire(&mut self, now: Duration) -> Vec<Loss> {
+        let mut losses = Vec::new();
+        for process in self.processes.values_mut() {
+            if !process.is_lost && now >= process.called_at + LONGEST_SILENCE {
+                process.is_lost = true;
+                self.in_contact -= 1;
+                losses.push(Loss { worker: process.caller.id.clone(), leases: std::mem::take(&mut process.leases) });
+            }
+        }
+        let time_listed = if self.processes.len() > MAX_LISTED { Duration::ZERO } else { TIME_LISTED };
+        self.processes.retain(|_, process| !process.is_lost || now < process.called_at + time_listed);
+        losses
+    }
+
+    /// The number of processes that are not lost.
+    pub fn in_contact(&self) -> usize {
+        self.in_contact
+    }
+
+    /// Whether two different workers have ever asked for leases.
+    pub fn has_seen_several(&self) -> bool {
+        self.latest_other_request.is_some()
+    }
+
+    /// Whether the process that asked last is the only worker, and has been for long enough to be sure.
+    pub fn is_alone(&self, process: ProcessId, now: Duration) -> bool {
+        if let Some(request) = &self.latest_other_request
+            && now < request.made_at + LONGEST_SILENCE
+        {
+            return false;
+        }
+        self.processes.get(&process).is_some_and(|process| now >= process.joined_at + TIME_FOR_OTHERS)
+    }
+
+    pub fn caller(&self, process: ProcessId) -> Option<&Caller> {
+        self.processes.get(&process).map(|process| &process.caller)
+    }
+
+    pub fn leases_of(&self, process: ProcessId) -> &[HeldLease] {
+        self.processes.get(&process).map_or(&[], |process| &process.leases)
+    }
+
+    /// The size of the caller's next lease of a run.
+    pub fn lease_size(&self, caller: &Caller, run: RunId) -> LeaseSize {
+        let process = self.processes.get(&caller.process);
+        let learned = process.and_then(|process| process.lease_sizes.get(&run));
+        learned.copied().unwrap_or_else(|| LeaseSize::first(caller.threads))
+    }
+
+    /// Every process: those in contact first, and then by id.
+    pub fn live_state(&self, now: Duration) -> Vec<LiveWorker> {
+        let mut workers = Vec::new();
+        for process in self.processes.values() {
+            workers.push(LiveWorker {
+                id: process.caller.id.clone(),
+                kernel: process.caller.kernel.clone(),
+                threads: process.caller.threads,
+                speed: process.speed.clone(),
+                silent_seconds: now.saturating_sub(process.called_at).as_secs_f64(),
+                is_lost: process.is_lost,
+            });
+        }
+        workers.sort_by(|one, other| (one.is_lost, &one.id).cmp(&(other.is_lost, &other.id)));
+        workers
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    fn caller(id: &str, process: u64) -> Caller {
+        Caller {
+            id: id.parse().unwrap(),
+            process: ProcessId::new(process),
+            kernel: "avx2".parse().unwrap(),
+            threads: 2,
+        }
+    }
+
+    fn lease(id: u64) -> HeldLease {
+        HeldLease { id: LeaseId::new(id), run: RunId::FIRST }
+    }
+
+    /// A table in which `caller` has called at time 0, and holds leases 1 and 2.
+    fn holding_two(caller: &Caller) -> Workers {
+        let mut workers = Workers::default();
+        assert!(workers.record_call(caller, Duration::ZERO));
+        workers.record_lease(caller.process, lease(1));
+        workers.record_lease(caller.process, lease(2));
+        workers
+    }
+
+    #[test]
+    fn a_call_renews_leases_and_silence_loses_them_once() {
+        let caller = caller("a", 1);
+        let mut workers = holding_two(&caller);
+        assert!(!workers.record_call(&caller, 9 * SECOND));
+        assert_eq!(workers.expire(18 * SECOND), []);
+
+        let loss = Loss { worker: caller.id.clone(), leases: vec![lease(1), lease(2)] };
+        assert_eq!(workers.expire(19 * SECOND), [loss]);
+        assert_eq!(workers.expire(20 * SECOND), []);
+        assert_eq!(workers.in_contact(), 0);
+
+        workers.record_call(&caller, 21 * SECOND);
+        assert_eq!(workers.in_contact(), 1);
+        assert_eq!(workers.leases_of(caller.process), []);
+    }
+
+    #[test]
+    fn a_lost_process_is_listed_last_and_then_forgotten() {
+        let mut workers = holding_two(&caller("a", 1));
+        let busy = caller("b", 2);
+        workers.record_call(&busy, 599 * SECOND);
+        workers.expire(599 * SECOND);
+        let listed = workers.live_state(599 * SECOND);
+        assert_eq!((listed[0].id.as_str(), listed[0].is_lost), ("b", false));
+        assert_eq!((listed[1].id.as_str(), listed[1].is_lost), ("a", true));
+
+        workers.expire(600 * SECOND);
+        assert_eq!(workers.live_state(600 * SECOND).len(), 1);
+    }
+
+    #[test]
+    fn a_lease_that_a_process_does_not_list_is_taken_from_it() {
+        let caller = caller("a", 1);
+        let mut workers = holding_two(&caller);
+        assert_eq!(workers.keep_only(caller.process, &[LeaseId::new(2), LeaseId::new(7)]), [lease(1)]);
+        assert_eq!(workers.leases_of(caller.process), [lease(2)]);
+    }
+
+    #[test]
+    fn two_processes_of_one_worker_hold_their_own_leases_and_are_removed_together() {
+        let mut workers = holding_two(&caller("a", 1));
+        let restarted = caller("a", 2);
+        assert!(workers.record_call(&restarted, SECOND));
+        assert_eq!(workers.keep_only(restarted.process, &[]), []);
+        workers.record_lease(restarted.process, lease(3));
+
+        assert_eq!(workers.remove(|caller| caller.id == restarted.id), [lease(1), lease(2), lease(3)]);
+        assert_eq!(workers.in_contact(), 0);
+    }
+
+    #[test]
+    fn a_worker_is_alone_only_after_a_wait_and_while_no_other_asks() {
+        let first = caller("a", 1);
+        let mut workers = holding_two(&first);
+        workers.record_request(&first.id, SECOND);
+        workers.record_request(&first.id, 2 * SECOND);
+        assert!(!workers.has_seen_several());
+        assert!(!workers.is_alone(first.process, 3 * SECOND));
+        assert!(workers.is_alone(first.process, 4 * SECOND));
+
+        workers.record_request(&caller("b", 2).id, 5 * SECOND);
+        workers.record_request(&first.id, 6 * SECOND);
+        workers.record_request(&first.id, 7 * SECOND);
+        assert!(!workers.is_alone(first.process, 14 * SECOND));
+        assert!(workers.is_alone(first.process, 15 * SECOND));
+        assert!(workers.has_seen_several());
+    }
+
+    #[test]
+    fn each_run_has_its_own_lease_size() {
+        let caller = caller("a", 1);
+        let mut workers = holding_two(&caller);
+        let timing = Timing { leased_shards: 32, searched_shards: 32, time: SECOND };
+        let speed = Speed { run: "run".parse().unwrap(), boards_per_second: 1.0 };
+        workers.record_timing(caller.process, RunId::FIRST, timing, speed);
+        assert_eq!(workers.lease_size(&caller, RunId::FIRST).shards(u64::MAX, 1), 64);
+        assert_eq!(workers.lease_size(&caller, RunId::FIRST.next()), LeaseSize::first(2));
+    }
+}

@@ -1,0 +1,8 @@
+//! The runs of a folder that this process owns, kept in step with its ledger.
+//!
+//! `state` decides, and `ledger` stores. This joins the two, for the coordinator and for a merge.
+
+mod run_writer;
+mod runs;
+
+pub use runs::Store;

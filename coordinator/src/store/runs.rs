@@ -1,0 +1,175 @@
+//! Every run of one folder, and the workers that are shut out of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use coinperm_core::{BigUint, Space};
+use coinperm_proto::internal::{RunName, WorkerId};
+use tracing::error;
+
+use super::run_writer::RunWriter;
+use crate::error::{Conflict, Error};
+use crate::ledger::{Folder, Ledger, Lock};
+use crate::state::coverage::Coverage;
+use crate::state::limits::Keep;
+use crate::state::run::Run;
+use crate::state::summary::{LoadedRun, RunId, RunIdentity, RunRecord};
+
+/// Each run is held in memory, and each call looks at all of them.
+const MAX_RUNS: usize = 1000;
+
+/// A run, and what of it the ledger does not have yet.
+#[derive(Debug)]
+struct Entry {
+    run: Run,
+    /// The record that the ledger has. A new run has none there.
+    saved_record: Option<RunRecord>,
+    unsaved_intervals: BTreeSet<BigUint>,
+}
+
+/// The runs of a folder that this process owns. No change is durable until [`commit`](Self::commit).
+///
+/// No run is ever removed, so an id that this has given out stays valid.
+#[derive(Debug)]
+pub struct Store {
+    ledger: Ledger,
+    runs: BTreeMap<RunId, Entry>,
+    /// By worker, the reason.
+    shut_out: BTreeMap<WorkerId, String>,
+    /// After the ledger, so that it is released last.
+    lock: Option<Lock>,
+}
+
+impl Store {
+    /// Takes ownership of `folder`, and creates it if need be.
+    pub fn open(folder: &Folder) -> Result<Self, Error> {
+        let (ledger, lock) = Ledger::open_as_owner(folder)?;
+        Self::load(ledger, Some(lock))
+    }
+
+    pub fn in_memory(secret: &[u8]) -> Result<Self, Error> {
+        Self::load(Ledger::in_memory(secret)?, None)
+    }
+
+    /// Forgets everything that is not committed.
+    pub fn reload(self) -> Result<Self, Error> {
+        self.ledger.roll_back();
+        Self::load(self.ledger, self.lock)
+    }
+
+    fn load(ledger: Ledger, lock: Option<Lock>) -> Result<Self, Error> {
+        let mut runs = BTreeMap::new();
+        for name in ledger.run_names()? {
+            let entry = load_entry(&ledger, &name)?;
+            runs.insert(entry.run.summary().id(), entry);
+        }
+        let shut_out = ledger.shut_out().all()?;
+        Ok(Self { ledger, runs, shut_out, lock })
+    }
+
+    /// Makes everything so far durable, all or nothing.
+    pub fn commit(&mut self) -> Result<(), Error> {
+        let table = self.ledger.runs();
+        for entry in self.runs.values_mut() {
+            let summary = entry.run.summary();
+            let has_new_record = entry.saved_record.as_ref() != Some(summary.record());
+            if has_new_record || !entry.unsaved_intervals.is_empty() {
+                table.save(summary)?;
+                entry.saved_record = Some(summary.record().clone());
+            }
+            for start in std::mem::take(&mut entry.unsaved_intervals) {
+                table.save_interval(summary, &start)?;
+            }
+        }
+        self.ledger.commit()
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    /// The runs, oldest first.
+    pub fn runs(&self) -> impl Iterator<Item = &Run> {
+        self.runs.values().map(|entry| &entry.run)
+    }
+
+    pub fn run(&self, id: RunId) -> &Run {
+        &self.runs[&id].run
+    }
+
+    /// For the changes that touch no result: to its leases, limits and state.
+    pub fn run_mut(&mut self, id: RunId) -> &mut Run {
+        &mut self.runs.get_mut(&id).expect("no run is ever removed").run
+    }
+
+    /// For the changes to its results.
+    pub fn writer(&mut self, id: RunId) -> RunWriter<'_> {
+        let entry = self.runs.get_mut(&id).expect("no run is ever removed");
+        RunWriter::new(&mut entry.run, self.ledger.results(id), &mut entry.unsaved_intervals, &self.shut_out)
+    }
+
+    pub fn find(&self, name: &str) -> Result<RunId, Error> {
+        if let Some(run) = self.runs().find(|run| run.summary().name().as_str() == name) {
+            return Ok(run.summary().id());
+        }
+        let known = self.runs().map(|run| run.summary().name().as_str());
+        Err(Error::unknown_run(name, known))
+    }
+
+    /// The run with this name, which is created if need be, and refused if it is another run.
+    pub fn find_or_create(&mut self, name: &RunName, space: &Arc<Space>, keep: Keep) -> Result<RunId, Error> {
+        if let Ok(id) = self.find(name.as_str()) {
+            let settings = self.run(id).summary().differences(space, keep);
+            if !settings.is_empty() {
+                return Err(Conflict::DifferentRun { name: name.clone(), settings }.into());
+            }
+            return Ok(id);
+        }
+        if self.runs.len() >= MAX_RUNS {
+            return Err(Conflict::TooManyRuns(MAX_RUNS).into());
+        }
+        let id = self.runs.keys().next_back().map_or(RunId::FIRST, |last| last.next());
+        let identity = RunIdentity { id, name: name.clone(), space: Arc::clone(space), keep };
+        let run = Run::new(LoadedRun { identity, record: RunRecord::default(), coverage: Coverage::default() });
+        self.runs.insert(id, Entry { run, saved_record: None, unsaved_intervals: BTreeSet::new() });
+        Ok(id)
+    }
+
+    /// Why a worker is shut out, if it is.
+    pub fn why_shut_out(&self, worker: &WorkerId) -> Option<&str> {
+        self.shut_out.get(worker).map(String::as_str)
+    }
+
+    /// Refuses a worker from now on, and withdraws all that it contributed to any run.
+    pub fn shut_out(&mut self, worker: &WorkerId, reason: &str) -> Result<(), Error> {
+        if self.shut_out.contains_key(worker) {
+            return Ok(());
+        }
+        error!(%worker, reason, "a worker is shut out, and all its results are withdrawn");
+        self.shut_out.insert(worker.clone(), reason.to_owned());
+        self.ledger.shut_out().add(worker, reason)?;
+        let ids: Vec<RunId> = self.runs.keys().copied().collect();
+        for id in ids {
+            self.writer(id).withdraw(worker)?;
+        }
+        Ok(())
+    }
+}
+
+fn load_entry(ledger: &Ledger, name: &str) -> Result<Entry, Error> {
+    let loaded = ledger.runs().load(name)?;
+    let saved_record = loaded.record.clone();
+    let results = ledger.results(loaded.identity.id);
+
+    let mut run = Run::new(loaded);
+    run.change_audits(|audits| {
+        // The audits of a worker were voided in the same commit that shut it out.
+        results.for_each_in_audit(|mut result| {
+            audits.adopt(&mut result, |_| false);
+        })
+    })?;
+    if run.audits().counts() != saved_record.audits {
+        return Err(Error::damaged_run(run.summary().name(), "some audits are missing"));
+    }
+    Ok(Entry { run, saved_record: Some(saved_record), unsaved_intervals: BTreeSet::new() })
+}

@@ -1,0 +1,87 @@
+//! What users ask for: a run, its limits, and its steering.
+
+use std::time::Duration;
+
+use coinperm_core::{Definition, Numbering, Space};
+use coinperm_proto::{Malformed, v1};
+
+use crate::state::limits::{Keep, LimitError, Limits, Part};
+use crate::state::submission::Submission;
+use crate::state::summary::Steering;
+
+impl From<LimitError> for Malformed {
+    fn from(cause: LimitError) -> Self {
+        Self::new("limits", cause)
+    }
+}
+
+impl TryFrom<&v1::SubmitRequest> for Submission {
+    type Error = Malformed;
+
+    fn try_from(request: &v1::SubmitRequest) -> Result<Self, Malformed> {
+        let definition = Malformed::required("definition", request.definition.as_ref())?;
+        let space = Space::with_numbering(Definition::try_from(definition)?, Numbering::NEWEST)?;
+        let name = request.name.parse()?;
+        let limits = Limits::try_from(request.limits.unwrap_or_default())?;
+        Ok(Self::new(name, space, Keep::new(request.keep), limits)?)
+    }
+}
+
+impl From<&Submission> for v1::SubmitRequest {
+    fn from(submission: &Submission) -> Self {
+        Self {
+            name: submission.name().to_string(),
+            definition: Some(submission.space().definition().into()),
+            keep: submission.keep().boards(),
+            limits: Some(submission.limits().into()),
+        }
+    }
+}
+
+impl TryFrom<v1::Limits> for Limits {
+    type Error = LimitError;
+
+    fn try_from(message: v1::Limits) -> Result<Self, LimitError> {
+        let part = match message.part {
+            Some(part) => Some(Part::new(part.index, part.count)?),
+            None => None,
+        };
+        let time_limit = message.time_limit_millis.map(Duration::from_millis);
+        Ok(Self { part, time_limit, stop_after: message.stop_after, audit_share: message.audit })
+    }
+}
+
+impl From<Limits> for v1::Limits {
+    fn from(limits: Limits) -> Self {
+        let in_millis = |time: Duration| u64::try_from(time.as_millis()).unwrap_or(u64::MAX);
+        Self {
+            part: limits.part.map(|part| v1::Part { index: part.index(), count: part.count() }),
+            time_limit_millis: limits.time_limit.map(in_millis),
+            stop_after: limits.stop_after,
+            audit: limits.audit_share,
+        }
+    }
+}
+
+impl TryFrom<v1::Steering> for Steering {
+    type Error = Malformed;
+
+    fn try_from(message: v1::Steering) -> Result<Self, Malformed> {
+        match message {
+            v1::Steering::Unspecified => Err(Malformed::new("steering", "it is missing")),
+            v1::Steering::Pause => Ok(Self::Pause),
+            v1::Steering::Resume => Ok(Self::Resume),
+            v1::Steering::Cancel => Ok(Self::Cancel),
+        }
+    }
+}
+
+impl From<Steering> for v1::Steering {
+    fn from(steering: Steering) -> Self {
+        match steering {
+            Steering::Pause => Self::Pause,
+            Steering::Resume => Self::Resume,
+            Steering::Cancel => Self::Cancel,
+        }
+    }
+}
