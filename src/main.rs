@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use coinperm_proto::v1::Steering;
+use coinperm_coordinator::internal::Steering;
 
 use crate::commands::{
     bench, check, construct, coordinator, draw, export, maze, merge, reproduce, search, status, steer, submit, verify,

@@ -9,7 +9,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use coinperm_coordinator::Folder;
+use coinperm_coordinator::internal::Folder;
 use coinperm_proto::Token;
 use coinperm_proto::client::{Connection, Trust};
 use tonic::transport::Uri;

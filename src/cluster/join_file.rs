@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use coinperm_coordinator::Folder;
+use coinperm_coordinator::internal::Folder;
 
 use crate::cluster::environment::{COORDINATOR, PIN, TOKEN};
 use crate::cluster::secret_file;

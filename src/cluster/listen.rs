@@ -1,10 +1,12 @@
 //! Opens a coordinator to the network: its gRPC port, its dashboard, and the line that joins a worker to it.
 
+use std::io;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use coinperm_coordinator::{Certificate, Desk, Tokens, serve, server, write_private};
+use coinperm_coordinator::internal::{Certificate, Folder, Handle, Tokens, serve, server, write_private};
+use coinperm_proto::Token;
 use tokio::net::{TcpListener, TcpSocket};
 use tonic::transport::Server;
 use tracing::{error, info};
@@ -15,6 +17,8 @@ use crate::output::failure::bad_input;
 
 /// A whole cluster may reconnect at once.
 const BACKLOG: u32 = 4096;
+/// Each worker holds a socket, and the usual soft limit is 1,024.
+const OPEN_FILES_WANTED: u64 = 1 << 16;
 
 /// How the user wants a coordinator served.
 pub struct ListenOptions {
@@ -39,45 +43,10 @@ pub struct Ports {
     http: Option<TcpListener>,
 }
 
-fn bind(address: SocketAddr, flag: &str) -> Result<TcpListener> {
-    let bind = || {
-        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-        socket.set_reuseaddr(true)?;
-        socket.bind(address)?;
-        socket.listen(BACKLOG)
-    };
-    bind()
-        .map_err(|cause| anyhow!("cannot listen on {address}: {cause}; stop what is using it, or give another {flag}"))
-}
-
-impl ListenOptions {
-    fn host(&self, address: SocketAddr) -> String {
-        let own = match address {
-            _ if address.ip().is_unspecified() => gethostname::gethostname().to_string_lossy().into_owned(),
-            SocketAddr::V4(address) => address.ip().to_string(),
-            SocketAddr::V6(address) => format!("[{}]", address.ip()),
-        };
-        self.advertise.clone().unwrap_or(own)
-    }
-
-    fn certificate(&self, desk: &Desk, address: SocketAddr) -> Result<Option<Certificate>> {
-        if let (Some(certificate), Some(key)) = (&self.tls_cert, &self.tls_key) {
-            return Ok(Some(Certificate::read(certificate, key).map_err(bad_input)?));
-        }
-        let needs_tls = self.tls || !(self.plaintext || address.ip().is_loopback());
-        let hosts = [self.host(address).trim_matches(['[', ']']), "localhost", "127.0.0.1"].map(str::to_owned).to_vec();
-        Ok(needs_tls.then(|| Certificate::of_folder(desk.folder(), hosts)).transpose()?)
-    }
-
-    fn url(&self, address: SocketAddr, certificate: Option<&Certificate>) -> String {
-        format!("{}://{}:{}", if certificate.is_some() { "https" } else { "http" }, self.host(address), address.port())
-    }
-}
-
 impl Ports {
     pub fn bind(options: ListenOptions) -> Result<Self> {
-        let grpc = options.grpc.map(|address| bind(address, "--listen")).transpose()?;
-        let http = options.http.map(|address| bind(address, "--http")).transpose()?;
+        let grpc = bind_if_wanted(options.grpc, "--listen")?;
+        let http = bind_if_wanted(options.http, "--http")?;
         Ok(Self { options, grpc, http })
     }
 
@@ -88,8 +57,8 @@ impl Ports {
     /// Serves in the background until the runtime ends. `serve_dashboard` is given the HTTP port, if there is one.
     pub fn serve<Serving>(
         self,
-        desk: &Desk,
-        serve_dashboard: impl FnOnce(Server, TcpListener, Desk, Tokens) -> Serving,
+        coordinator: &Handle,
+        serve_dashboard: impl FnOnce(Server, TcpListener, Handle, Tokens) -> Serving,
     ) -> Result<()>
     where
         Serving: Future<Output = Result<()>> + Send + 'static,
@@ -97,56 +66,147 @@ impl Ports {
         if self.grpc.is_none() && self.http.is_none() {
             return Ok(());
         }
-        // Each worker holds a socket, and the usual soft limit is 1,024.
-        let _ = rlimit::increase_nofile_limit(1 << 16);
-        let given = variable(TOKEN).map(|token| token.parse().map_err(bad_input).context(TOKEN)).transpose()?;
-        let tokens = Tokens::load(desk.folder(), given)?;
+        // With a lower limit, it serves fewer workers.
+        let _ = rlimit::increase_nofile_limit(OPEN_FILES_WANTED);
+        let folder = coordinator.folder();
+        let tokens = Tokens::load(folder, token_from_environment()?)?;
+
         if let Some(listener) = self.grpc {
-            let address = listener.local_addr()?;
-            let certificate = self.options.certificate(desk, address)?;
-            let serving = serve(server(certificate.as_ref())?, listener, desk.clone(), tokens.clone());
-            tokio::spawn(async { serving.await.inspect_err(|cause| error!("the gRPC server stopped: {cause}")) });
-            invite(&self.options, desk, address, certificate.as_ref(), &tokens)?;
+            let endpoint = Endpoint::new(&self.options, listener.local_addr()?, folder)?;
+            let serving = serve(endpoint.server()?, listener, coordinator.clone(), tokens.clone());
+            tokio::spawn(async {
+                if let Err(cause) = serving.await {
+                    error!(%cause, "the gRPC server stopped");
+                }
+            });
+            invite_workers(&self.options, &endpoint, folder, tokens.worker())?;
         }
         if let Some(listener) = self.http {
-            let address = listener.local_addr()?;
-            let certificate = self.options.certificate(desk, address)?;
-            let login = if address.ip().is_loopback() { "" } else { " (any user name, and the token as the password)" };
-            info!("the dashboard is at {}/{login}", self.options.url(address, certificate.as_ref()));
-            let serving = serve_dashboard(server(certificate.as_ref())?, listener, desk.clone(), tokens);
-            tokio::spawn(async { serving.await.inspect_err(|cause| error!("the dashboard stopped: {cause}")) });
+            let endpoint = Endpoint::new(&self.options, listener.local_addr()?, folder)?;
+            let login = if endpoint.is_loopback() { "" } else { " (any user name, and the token as the password)" };
+            info!("the dashboard is at {}/{login}", endpoint.url());
+            let serving = serve_dashboard(endpoint.server()?, listener, coordinator.clone(), tokens);
+            tokio::spawn(async {
+                if let Err(cause) = serving.await {
+                    error!(%cause, "the dashboard stopped");
+                }
+            });
         }
         Ok(())
     }
 }
 
-fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|character| character.is_alphanumeric() || "/._-+".contains(character));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+fn bind_if_wanted(address: Option<SocketAddr>, flag: &str) -> Result<Option<TcpListener>> {
+    let Some(address) = address else {
+        return Ok(None);
+    };
+    match bind(address) {
+        Ok(listener) => Ok(Some(listener)),
+        Err(cause) => {
+            Err(anyhow!("cannot listen on {address}: {cause}; stop what is using it, or give another {flag}"))
+        }
+    }
+}
+
+fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+fn token_from_environment() -> Result<Option<Token>> {
+    let Some(text) = variable(TOKEN) else {
+        return Ok(None);
+    };
+    let token = text.parse().map_err(bad_input).context(TOKEN)?;
+    Ok(Some(token))
+}
+
+/// One bound port, as clients see it.
+struct Endpoint {
+    address: SocketAddr,
+    /// As in a URL, so an IPv6 address is in brackets.
+    host: String,
+    certificate: Option<Certificate>,
+}
+
+impl Endpoint {
+    fn new(options: &ListenOptions, address: SocketAddr, folder: &Folder) -> Result<Self> {
+        let host = options.advertise.clone().unwrap_or_else(|| own_host(address));
+        let mut endpoint = Self { address, host, certificate: None };
+        let may_be_plain = options.plaintext || endpoint.is_loopback();
+        if let (Some(certificate), Some(key)) = (&options.tls_cert, &options.tls_key) {
+            endpoint.certificate = Some(Certificate::read(certificate, key).map_err(bad_input)?);
+        } else if options.tls || !may_be_plain {
+            let names = [endpoint.bare_host(), "localhost", "127.0.0.1"].map(str::to_owned);
+            endpoint.certificate = Some(Certificate::of_folder(folder, names.to_vec())?);
+        }
+        Ok(endpoint)
+    }
+
+    fn is_loopback(&self) -> bool {
+        self.address.ip().is_loopback()
+    }
+
+    fn bare_host(&self) -> &str {
+        self.host.trim_matches(['[', ']'])
+    }
+
+    fn url(&self) -> String {
+        let scheme = if self.certificate.is_some() { "https" } else { "http" };
+        format!("{scheme}://{}:{}", self.host, self.address.port())
+    }
+
+    fn pin(&self) -> Option<String> {
+        self.certificate.as_ref().map(|certificate| hex::encode(certificate.fingerprint))
+    }
+
+    fn server(&self) -> Result<Server> {
+        Ok(server(self.certificate.as_ref())?)
+    }
+}
+
+fn own_host(address: SocketAddr) -> String {
+    if address.ip().is_unspecified() {
+        return gethostname::gethostname().to_string_lossy().into_owned();
+    }
+    match address {
+        SocketAddr::V4(address) => address.ip().to_string(),
+        SocketAddr::V6(address) => format!("[{}]", address.ip()),
+    }
 }
 
 /// Writes the `join` file, and logs a command that reads it. The token is in the file alone.
-fn invite(
-    options: &ListenOptions,
-    desk: &Desk,
-    address: SocketAddr,
-    certificate: Option<&Certificate>,
-    tokens: &Tokens,
-) -> Result<()> {
-    let (url, path) = (options.url(address, certificate), std::path::absolute(join_file::path_in(desk.folder()))?);
-    let pin = certificate.map(|certificate| hex::encode(certificate.fingerprint));
-    let token = tokens.worker().reveal().to_owned();
-    let text = join_file::text(&JoinFile { url: url.clone(), pin: pin.clone(), token });
-    options.join_file.iter().chain([&path]).try_for_each(|path| write_private(path, &text))?;
-
-    info!("listening on {url}{}", pin.map(|pin| format!(", with --pin {pin}")).unwrap_or_default());
-    let path = quoted(&path.to_string_lossy());
-    if address.ip().is_loopback() {
-        info!("to add a worker here (for other machines, listen on 0.0.0.0):\n    coinperm worker --join {path}");
-    } else {
-        let (host, plaintext) = (options.host(address), if certificate.is_none() { " --plaintext" } else { "" });
-        let fetch = format!("ssh {} cat {}", quoted(host.trim_matches(['[', ']'])), quoted(&path));
-        info!("to add a worker, paste this on its machine:\n    {fetch} | coinperm worker --join -{plaintext}");
+fn invite_workers(options: &ListenOptions, endpoint: &Endpoint, folder: &Folder, token: &Token) -> Result<()> {
+    let url = endpoint.url();
+    let text = join_file::text(&JoinFile { url: url.clone(), pin: endpoint.pin(), token: token.reveal().to_owned() });
+    if let Some(copy) = &options.join_file {
+        write_private(copy, &text)?;
     }
+    let path = std::path::absolute(join_file::path_in(folder))?;
+    write_private(&path, &text)?;
+
+    match endpoint.pin() {
+        Some(pin) => info!("listening on {url}, with --pin {pin}"),
+        None => info!("listening on {url}"),
+    }
+    let path = quoted_for_shell(&path.to_string_lossy());
+    if endpoint.is_loopback() {
+        info!("to add a worker here (for other machines, listen on 0.0.0.0):\n    coinperm worker --join {path}");
+        return Ok(());
+    }
+    // ssh hands its arguments to a second shell, so the path is quoted twice.
+    let fetch = format!("ssh {} cat {}", quoted_for_shell(endpoint.bare_host()), quoted_for_shell(&path));
+    let plaintext = if endpoint.certificate.is_none() { " --plaintext" } else { "" };
+    info!("to add a worker, paste this on its machine:\n    {fetch} | coinperm worker --join -{plaintext}");
     Ok(())
+}
+
+fn quoted_for_shell(word: &str) -> String {
+    let is_plain = word.chars().all(|character| character.is_alphanumeric() || "/._-+".contains(character));
+    if is_plain {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
 }

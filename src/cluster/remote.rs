@@ -1,8 +1,10 @@
-//! A coordinator as its clients see it.
+//! A coordinator as its clients see it. Its messages become reports here, and go no further.
 
-use anyhow::anyhow;
+use anyhow::{Result, anyhow};
+use coinperm_coordinator::internal::{RangeReport, Report, Steering, Submission};
+use coinperm_core::Board;
 use coinperm_proto::client::{Connection, explain, is_transient};
-use coinperm_proto::v1::{GetRunRequest, RunReport};
+use coinperm_proto::{Malformed, v1};
 use tonic::transport::Uri;
 use tonic::{Code, Status};
 
@@ -14,6 +16,13 @@ pub struct Remote {
     uri: Uri,
 }
 
+/// What came of asking how a run is going.
+pub enum Poll {
+    Report(Box<Report>),
+    /// The coordinator may be back soon. This is why the call failed.
+    OutOfReach(String),
+}
+
 impl Remote {
     pub fn new(connection: Connection, uri: Uri) -> Self {
         Self { connection, uri }
@@ -23,11 +32,63 @@ impl Remote {
         &self.connection
     }
 
-    /// A run's report, as it comes over the wire.
-    pub async fn report(&self, name: &str, without_spectra: bool) -> Result<RunReport, Status> {
-        let request = GetRunRequest { name: name.to_owned(), without_spectra };
-        let reply = self.connection.runs().get_run(request).await?;
-        Ok(reply.into_inner())
+    /// Gives the coordinator's warnings.
+    pub async fn submit(&self, submission: &Submission) -> Result<Vec<String>> {
+        let reply = self.connection.runs().submit(v1::SubmitRequest::from(submission)).await;
+        Ok(self.answer(reply)?.into_inner().warnings)
+    }
+
+    pub async fn steer(&self, name: &str, steering: Steering) -> Result<()> {
+        let request = v1::SteerRequest { name: name.to_owned(), steering: v1::Steering::from(steering).into() };
+        self.answer(self.connection.runs().steer(request).await)?;
+        Ok(())
+    }
+
+    pub async fn report(&self, name: &str) -> Result<Report> {
+        let request = v1::GetRunRequest { name: name.to_owned(), without_spectra: false };
+        let reply = self.answer(self.connection.runs().get_run(request).await)?;
+        read_message(reply.into_inner())
+    }
+
+    /// A run's report without its table of spectra, which is cheap enough to ask for often.
+    pub async fn poll(&self, name: &str) -> Result<Poll> {
+        let request = v1::GetRunRequest { name: name.to_owned(), without_spectra: true };
+        match self.connection.runs().get_run(request).await {
+            Ok(reply) => Ok(Poll::Report(Box::new(read_message(reply.into_inner())?))),
+            Err(status) if is_transient(&status) => Ok(Poll::OutOfReach(explain(&status))),
+            Err(status) => Err(self.failure(&status)),
+        }
+    }
+
+    pub async fn all_reports(&self) -> Result<Vec<Report>> {
+        let reply = self.answer(self.connection.runs().list_runs(v1::ListRunsRequest {}).await)?;
+        reply.into_inner().runs.into_iter().map(read_message).collect()
+    }
+
+    pub async fn for_each_board(&self, name: &str, mut visit: impl FnMut(Board) -> Result<()>) -> Result<()> {
+        let request = v1::ListBoardsRequest { name: name.to_owned() };
+        let mut batches = self.answer(self.connection.runs().list_boards(request).await)?.into_inner();
+        while let Some(batch) = self.answer(batches.message().await)? {
+            for text in batch.boards {
+                visit(text.parse()?)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn for_each_range(&self, name: &str, mut visit: impl FnMut(RangeReport) -> Result<()>) -> Result<()> {
+        let request = v1::ListRangesRequest { name: name.to_owned() };
+        let mut batches = self.answer(self.connection.runs().list_ranges(request).await)?.into_inner();
+        while let Some(batch) = self.answer(batches.message().await)? {
+            for range in batch.ranges {
+                visit(read_message(range)?)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn answer<Reply>(&self, outcome: Result<Reply, Status>) -> Result<Reply> {
+        outcome.map_err(|status| self.failure(&status))
     }
 
     /// A failed call, in words that say what to do.
@@ -49,4 +110,9 @@ impl Remote {
             anyhow!("the coordinator at {address} refused: {cause}")
         }
     }
+}
+
+fn read_message<Message, Value: TryFrom<Message, Error = Malformed>>(message: Message) -> Result<Value> {
+    Value::try_from(message)
+        .map_err(|cause| anyhow!("the coordinator sent a report with a {cause}; use the same release as it does"))
 }

@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use coinperm_coordinator::{Audience, Coordinator, Error, Folder, Ledger};
+use coinperm_coordinator::internal::{
+    Coordinator, Error, Folder, Ledger, RangeReport, Report, RunReader, ServingOptions, Steering, all_reports,
+};
 use coinperm_core::Board;
-use coinperm_proto::v1::{self, RangeReport, RunReport, Steering};
 use tokio::time::sleep;
 
 use crate::cluster::remote::Remote;
 
+/// A folder's owner gets ten seconds to take a request.
 const OWNER_POLL: Duration = Duration::from_millis(50);
 const OWNER_POLLS: u32 = 200;
 
@@ -19,81 +21,88 @@ pub enum Source {
 }
 
 impl Source {
-    pub async fn report(&self, name: &str) -> Result<RunReport> {
+    pub async fn report(&self, name: &str) -> Result<Report> {
         match self {
-            Self::Folder(folder) => Ok(Ledger::open(folder)?.view(name)?.report(&folder.activity())?),
-            Self::Remote(remote) => remote.report(name, false).await.map_err(|status| remote.failure(&status)),
-        }
-    }
-
-    pub async fn reports(&self) -> Result<Vec<RunReport>> {
-        match self {
-            Self::Folder(folder) => Ok(Ledger::open(folder)?.reports(&folder.activity())?),
-            Self::Remote(remote) => {
-                let reply = remote.connection().runs().list_runs(v1::ListRunsRequest {}).await;
-                Ok(reply.map_err(|status| remote.failure(&status))?.into_inner().runs)
+            Self::Folder(folder) => {
+                let ledger = Ledger::open(folder)?;
+                let reader = RunReader::open(&ledger, name)?;
+                Ok(reader.report(&folder.live_state())?)
             }
+            Self::Remote(remote) => remote.report(name).await,
         }
     }
 
-    pub async fn boards(&self, name: &str, mut visit: impl FnMut(Board) -> Result<()>) -> Result<()> {
-        let remote = match self {
-            Self::Folder(folder) => return Ledger::open(folder)?.view(name)?.boards(u64::MAX, visit),
-            Self::Remote(remote) => remote,
-        };
-        let reply = remote.connection().runs().list_boards(v1::ListBoardsRequest { name: name.to_owned() }).await;
-        let mut batches = reply.map_err(|status| remote.failure(&status))?.into_inner();
-        while let Some(batch) = batches.message().await.map_err(|status| remote.failure(&status))? {
-            batch.boards.iter().try_for_each(|board| visit(board.parse()?))?;
+    pub async fn all_reports(&self) -> Result<Vec<Report>> {
+        match self {
+            Self::Folder(folder) => {
+                let ledger = Ledger::open(folder)?;
+                Ok(all_reports(&ledger, &folder.live_state())?)
+            }
+            Self::Remote(remote) => remote.all_reports().await,
         }
-        Ok(())
     }
 
-    pub async fn ranges(&self, name: &str, mut visit: impl FnMut(RangeReport) -> Result<()>) -> Result<()> {
-        let remote = match self {
-            Self::Folder(folder) => return Ledger::open(folder)?.view(name)?.ranges(&folder.activity(), visit),
-            Self::Remote(remote) => remote,
-        };
-        let reply = remote.connection().runs().list_ranges(v1::ListRangesRequest { name: name.to_owned() }).await;
-        let mut batches = reply.map_err(|status| remote.failure(&status))?.into_inner();
-        while let Some(batch) = batches.message().await.map_err(|status| remote.failure(&status))? {
-            batch.ranges.into_iter().try_for_each(&mut visit)?;
+    pub async fn for_each_board(&self, name: &str, visit: impl FnMut(Board) -> Result<()>) -> Result<()> {
+        match self {
+            Self::Folder(folder) => {
+                let ledger = Ledger::open(folder)?;
+                RunReader::open(&ledger, name)?.for_each_board(u64::MAX, visit)
+            }
+            Self::Remote(remote) => remote.for_each_board(name, visit).await,
         }
-        Ok(())
+    }
+
+    pub async fn for_each_range(&self, name: &str, visit: impl FnMut(RangeReport) -> Result<()>) -> Result<()> {
+        match self {
+            Self::Folder(folder) => {
+                let ledger = Ledger::open(folder)?;
+                RunReader::open(&ledger, name)?.for_each_range(&folder.live_state(), visit)
+            }
+            Self::Remote(remote) => remote.for_each_range(name, visit).await,
+        }
     }
 
     pub async fn steer(&self, name: &str, steering: Steering) -> Result<()> {
         match self {
-            Self::Folder(folder) => steer_folder(folder, name, steering).await,
-            Self::Remote(remote) => {
-                let request = v1::SteerRequest { name: name.to_owned(), steering: steering.into() };
-                remote.connection().runs().steer(request).await.map(drop).map_err(|status| remote.failure(&status))
-            }
+            Self::Folder(folder) => steer_in_folder(folder, name, steering).await,
+            Self::Remote(remote) => remote.steer(name, steering).await,
         }
     }
 }
 
 /// Only a folder's owner changes a run. This leaves it a request, and becomes the owner if there is none.
-async fn steer_folder(folder: &Folder, name: &str, steering: Steering) -> Result<()> {
-    let ledger = Ledger::open(folder)?;
-    drop(ledger.view(name)?);
-    ledger.leave_request(name, steering)?;
-    drop(ledger);
+async fn steer_in_folder(folder: &Folder, name: &str, steering: Steering) -> Result<()> {
+    leave_request(folder, name, steering)?;
     for _ in 0..OWNER_POLLS {
-        match (!folder.is_owned()).then(|| Coordinator::open(folder, Audience::default())) {
-            Some(Ok(mut coordinator)) => {
-                coordinator.tick(Duration::ZERO)?;
-                return Ok(coordinator.commit()?);
-            }
-            None | Some(Err(Error::Owned(_))) => sleep(OWNER_POLL).await,
-            Some(Err(error)) => return Err(error.into()),
+        if take_requests_if_unowned(folder)? {
+            return Ok(());
         }
+        sleep(OWNER_POLL).await;
         if !Ledger::open(folder)?.has_requests()? {
             return Ok(());
         }
     }
-    bail!(
-        "the process that owns {} does not answer; the request is stored, and takes effect when it does",
-        folder.path().display()
-    )
+    let path = folder.path().display();
+    bail!("the process that owns {path} does not answer; the request is stored, and takes effect when it does")
+}
+
+fn leave_request(folder: &Folder, name: &str, steering: Steering) -> Result<(), Error> {
+    let ledger = Ledger::open(folder)?;
+    // This refuses a run that the folder does not have.
+    let run = RunReader::open(&ledger, name)?.name().clone();
+    ledger.request_steering(&run, steering)
+}
+
+/// Gives whether the folder had no owner.
+fn take_requests_if_unowned(folder: &Folder) -> Result<bool, Error> {
+    if folder.is_owned() {
+        return Ok(false);
+    }
+    let mut coordinator = match Coordinator::open(folder, ServingOptions::default()) {
+        Err(Error::Owned(_)) => return Ok(false),
+        opened => opened?,
+    };
+    coordinator.tick(Duration::ZERO)?;
+    coordinator.commit()?;
+    Ok(true)
 }

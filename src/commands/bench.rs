@@ -1,145 +1,119 @@
 //! `bench`: fixed work on each kernel and on the plain walk, on one thread, with every answer checked.
 
 use anyhow::{Result, ensure};
-use coinperm_core::{Definition, Findings, Kernel, Mode, Place, Rule, ShardRange, Space, naive};
-use coinperm_formats::words::{grouped, rounded, table};
+use coinperm_core::{BigUint, Board, Kernel, Place, Rule, Space, naive};
+use coinperm_formats::words::{approximate, grouped, rounded, table};
+use coinperm_worker::internal::{BENCHMARKS, KnownAnswer};
 use cpu_time::ThreadTime;
-use num_bigint::BigUint;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::output::terminal::print_either;
 
 /// The plain walk is timed on about this many states, since it could never finish the same work.
 const WALKED_STATES: u64 = 50_000_000;
-
-struct Work {
-    name: &'static str,
-    size: usize,
-    symbols: &'static str,
-    template: Option<&'static str>,
-    mode: Mode,
-    shards: u64,
-    /// The known answer: the perfect boards visited, and all the cycles.
-    answer: (u128, u128),
-}
-
-const WORKS: [Work; 5] = [
-    Work {
-        name: "5×5 perfect, 8 cells fixed",
-        size: 5,
-        symbols: "0123",
-        template: Some("20010/332../...../...../....."),
-        mode: Mode::Perfect,
-        shards: 256,
-        answer: (1_204_852, 0),
-    },
-    Work {
-        name: "5×5 perfect on 012, reduced",
-        size: 5,
-        symbols: "012",
-        template: None,
-        mode: Mode::Perfect,
-        shards: 30_000,
-        answer: (806_253, 0),
-    },
-    Work {
-        name: "7×7 perfect, sampled",
-        size: 7,
-        symbols: "0123",
-        template: None,
-        mode: Mode::Perfect,
-        shards: 4_000_000,
-        answer: (544, 0),
-    },
-    Work {
-        name: "5×5 spectrum",
-        size: 5,
-        symbols: "0123",
-        template: Some("20010/33220/3..../...../....."),
-        mode: Mode::Spectrum,
-        shards: 16,
-        answer: (1_553, 455_145_148),
-    },
-    Work {
-        name: "7×7 spectrum",
-        size: 7,
-        symbols: "0123",
-        template: Some("1102020/0211020/2220232/3213333/0300320/0....../......."),
-        mode: Mode::Spectrum,
-        shards: 16,
-        answer: (132, 193_719_032),
-    },
-];
+/// Each kernel lists this many boards, which are compared too.
+const BOARDS_KEPT: u64 = 100;
+/// What stands for a kernel's name in the plain walk's row.
+const WALK: &str = "walk";
 
 #[derive(Serialize)]
 struct Measure {
     work: &'static str,
     kernel: &'static str,
-    boards: String,
+    #[serde(serialize_with = "in_decimal")]
+    boards: BigUint,
     cpu_seconds: f64,
     boards_per_second: f64,
     /// The rate, as a multiple of the plain walk's.
     ratio: f64,
 }
 
-fn timed<Output>(work: impl FnOnce() -> Output) -> (Output, f64) {
-    let clock = ThreadTime::now();
-    (work(), clock.elapsed().as_secs_f64())
-}
-
-impl Work {
-    fn measure(&self) -> Result<Vec<Measure>> {
-        let mut definition = Definition::new(self.size, self.symbols.parse()?);
-        (definition.template, definition.mode) = (self.template.map(str::parse).transpose()?, self.mode);
-        let (space, range) = (Space::new(definition)?, ShardRange { start: BigUint::ZERO, count: self.shards });
-
-        let (states, per_shard) = ((self.size as u64).pow(4), space.boards_per_shard());
-        let place = |index: u64| Place { offset: index / per_shard, suffix: (index % per_shard) as u32 };
-        let boards: Vec<_> = space.boards(&range.start, (0..WALKED_STATES / states).map(place)).collect();
-        let (walked, seconds) =
-            timed(|| boards.iter().flat_map(|board| naive::cycles(board, Rule::Sequential)).sum::<u64>());
-        ensure!(walked == boards.len() as u64 * states, "the plain walk missed some states of {}", self.name);
-        let walk_rate = boards.len() as f64 / seconds;
-        let measure = |kernel, boards: u64, cpu_seconds: f64| {
-            let boards_per_second = boards as f64 / cpu_seconds;
-            let (boards, ratio) = (boards.to_string(), boards_per_second / walk_rate);
-            Measure { work: self.name, kernel, boards, cpu_seconds, boards_per_second, ratio }
-        };
-
-        let (mut measures, mut earlier) = (vec![measure("walk", boards.len() as u64, seconds)], None::<Findings>);
-        for kernel in Kernel::available().collect::<Vec<_>>().into_iter().rev() {
-            let (findings, seconds) = timed(|| space.search(&range, 100, kernel));
-            let answer = (findings.tally.hits, findings.tally.cycle_length.values().sum());
-            ensure!(
-                answer == self.answer,
-                "the {kernel} kernel gives {answer:?} for {}, and not {:?}",
-                self.name,
-                self.answer
-            );
-            findings.check(&space, &range, 100, usize::MAX)?;
-            ensure!(earlier.is_none_or(|earlier| earlier == findings), "the kernels disagree on {}", self.name);
-            earlier = Some(findings);
-            measures.push(measure(kernel.name(), self.shards * per_shard, seconds));
-        }
-        Ok(measures)
-    }
+fn in_decimal<Output: Serializer>(count: &BigUint, serializer: Output) -> Result<Output::Ok, Output::Error> {
+    serializer.collect_str(count)
 }
 
 pub fn run(json: bool) -> Result<()> {
-    let measures: Vec<_> = WORKS.iter().map(Work::measure).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-    let row = |measure: &Measure| {
-        let Measure { work, kernel, boards, cpu_seconds, boards_per_second, ratio } = measure;
-        let work = if *kernel == "walk" { work } else { "" };
-        [
-            work.to_owned(),
-            kernel.to_string(),
-            grouped(boards),
-            format!("{cpu_seconds:.3}"),
-            rounded(*boards_per_second),
-            rounded(*ratio),
-        ]
-    };
+    let mut measures = Vec::new();
+    for benchmark in &BENCHMARKS {
+        let space = benchmark.space();
+        let walk = measure_walk(benchmark, &space)?;
+        let kernels = measure_kernels(benchmark, &space, walk.boards_per_second)?;
+        measures.push(walk);
+        measures.extend(kernels);
+    }
+    print_either(json, &measures, || text(&measures))
+}
+
+/// Times the naive reference on the benchmark's earliest boards.
+fn measure_walk(benchmark: &KnownAnswer, space: &Space) -> Result<Measure> {
+    let states_per_board = (space.definition().size as u64).pow(4);
+    let board_count = WALKED_STATES / states_per_board;
+    let per_shard = space.boards_per_shard();
+    let places = (0..board_count).map(|index| Place { offset: index / per_shard, suffix: (index % per_shard) as u32 });
+    let boards: Vec<Board> = space.boards(benchmark.shards().start(), places).collect();
+
+    let clock = ThreadTime::now();
+    let mut states_walked = 0;
+    for board in &boards {
+        states_walked += naive::cycles(board, Rule::Sequential).iter().sum::<u64>();
+    }
+    let cpu_seconds = clock.elapsed().as_secs_f64();
+    let work = benchmark.name();
+    ensure!(states_walked == board_count * states_per_board, "the plain walk missed some states of {work}");
+
+    let boards_per_second = board_count as f64 / cpu_seconds;
+    Ok(Measure { work, kernel: WALK, boards: board_count.into(), cpu_seconds, boards_per_second, ratio: 1.0 })
+}
+
+/// Times each kernel, the slowest first. Each must give the known answer, and the same findings as the others.
+fn measure_kernels(benchmark: &KnownAnswer, space: &Space, walk_rate: f64) -> Result<Vec<Measure>> {
+    let work = benchmark.name();
+    let shards = benchmark.shards();
+    let boards = shards.len() * space.boards_per_shard();
+    let mut kernels: Vec<Kernel> = Kernel::available().collect();
+    kernels.reverse();
+
+    let mut measures = Vec::new();
+    let mut earlier_findings = None;
+    for kernel in kernels {
+        let clock = ThreadTime::now();
+        let findings = benchmark.search(space, BOARDS_KEPT, kernel)?;
+        let cpu_seconds = clock.elapsed().as_secs_f64();
+
+        space.check_findings(&findings, &shards, BOARDS_KEPT, usize::MAX)?;
+        if let Some(earlier) = &earlier_findings {
+            ensure!(*earlier == findings, "the kernels disagree on {work}");
+        }
+        earlier_findings = Some(findings);
+
+        let boards_per_second = approximate(&boards) / cpu_seconds;
+        let ratio = boards_per_second / walk_rate;
+        measures.push(Measure {
+            work,
+            kernel: kernel.name(),
+            boards: boards.clone(),
+            cpu_seconds,
+            boards_per_second,
+            ratio,
+        });
+    }
+    Ok(measures)
+}
+
+fn text(measures: &[Measure]) -> String {
     let headings = ["work", "kernel", "boards", "CPU seconds", "boards/s", "× walk"].map(str::to_owned);
-    let rows: Vec<_> = [headings].into_iter().chain(measures.iter().map(row)).collect();
-    print_either(json, &measures, || table(&rows) + "Every answer is right.\n")
+    let mut rows = vec![headings];
+    for measure in measures {
+        // The work is named once, in its first row.
+        let work = if measure.kernel == WALK { measure.work } else { "" };
+        rows.push([
+            work.to_owned(),
+            measure.kernel.to_owned(),
+            grouped(&measure.boards),
+            format!("{:.3}", measure.cpu_seconds),
+            rounded(measure.boards_per_second),
+            rounded(measure.ratio),
+        ]);
+    }
+    table(&rows) + "Every answer is right.\n"
 }

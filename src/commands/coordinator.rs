@@ -1,7 +1,7 @@
 //! `coordinator`: serves a state folder until it is told to stop.
 
 use anyhow::Result;
-use coinperm_coordinator::{Audience, Desk};
+use coinperm_coordinator::internal::{Handle, ServingOptions};
 use tracing::info;
 
 use crate::cluster::signals;
@@ -21,15 +21,16 @@ pub async fn run(mut args: Args) -> Result<()> {
     let signal = signals::catch()?;
     args.listen.listen_by_default();
     let ports = args.listen.bind()?;
-    let (desk, mut thread) = Desk::open(&args.state.folder(), Audience::default())?;
-    let serving = ports.serve(&desk, dashboard::serve);
+    let (coordinator, mut owner_thread) = Handle::start(&args.state.folder(), ServingOptions::default())?;
+
+    let serving = ports.serve(&coordinator, dashboard::serve);
     if serving.is_ok() {
         tokio::select! {
             _ = signal => info!("stopping; every result that was acknowledged is stored"),
-            outcome = &mut thread => return Ok(outcome??),
+            outcome = &mut owner_thread => return Ok(outcome??),
         }
     }
-    desk.close();
-    thread.await??;
+    coordinator.close();
+    owner_thread.await??;
     serving
 }

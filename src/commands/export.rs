@@ -14,7 +14,7 @@ use crate::flags::format;
 use crate::flags::source::SourceFlags;
 use crate::output::failure::bad_input;
 use crate::output::file::{OutputFile, extension};
-use crate::output::report_text::{covered_percent, histograms, is_complete};
+use crate::output::report_text::{covered_percent, histograms};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,14 +58,14 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
             Content::Histograms(Box::new(histograms), format)
         }
     };
-    if !is_complete(&report) {
+    if !report.status.is_complete() {
         warn!("{} is not complete: this is from the {} covered so far", report.name, covered_percent(&report));
     }
     let Some(path) = &args.output else {
-        return write(&source, &report.name, content, io::stdout().lock()).await;
+        return write(&source, &args.name, content, io::stdout().lock()).await;
     };
     let mut file = OutputFile::create(path)?;
-    write(&source, &report.name, content, &mut file).await?;
+    write(&source, &args.name, content, &mut file).await?;
     file.finish()
 }
 
@@ -87,7 +87,7 @@ async fn write(source: &Source, name: &str, content: Content, mut output: impl W
     match content {
         Content::Boards(format) => {
             let mut writer = BoardWriter::new(output, format);
-            source.boards(name, |board| Ok(writer.write(&board)?)).await?;
+            source.for_each_board(name, |board| Ok(writer.write(&board)?)).await?;
             writer.finish()?;
         }
         Content::Histograms(histograms, Format::List(format)) => write_histograms(output, &histograms, format)?,

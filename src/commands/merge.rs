@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use coinperm_coordinator::{Activity, Folder, Ledger, MergeOptions, merge};
-use coinperm_worker::search_in_parallel;
+use coinperm_coordinator::internal::{Folder, Ledger, LiveState, MergeOptions, Recompute, RunReader, merge_folders};
+use coinperm_worker::internal::search_on_pool;
 
 use crate::flags::compute::Threads;
 use crate::flags::source::StateFlag;
@@ -29,18 +29,22 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<()> {
-    let (target, pool) = (args.state.folder(), args.threads.pool()?);
-    let sources: Vec<_> = args.folders.iter().map(Folder::new).collect();
+    let target = args.state.folder();
+    let sources: Vec<Folder> = args.folders.iter().map(Folder::new).collect();
     let options = MergeOptions { run: args.run.as_deref(), salvage: args.salvage };
-    let names = merge(&target, &sources, options, &|space, range, keep, kernel| {
-        search_in_parallel(&pool, space, range, keep, kernel)
-    })?;
+    let pool = args.threads.pool()?;
+    let recompute: Recompute = &|space, shards, keep, kernel| search_on_pool(&pool, space, shards, keep, kernel);
+    let names = merge_folders(&target, &sources, options, recompute)?;
 
     let ledger = Ledger::open(&target)?;
-    let reports =
-        names.iter().map(|name| ledger.view(name)?.report(&Activity::default())).collect::<Result<Vec<_>, _>>()?;
-    match &reports[..] {
-        [report] => report_text::print(report, json),
-        _ => print_either(json, &reports, || reports.iter().map(report_text::text).collect::<Vec<_>>().join("\n")),
+    let mut reports = Vec::new();
+    for name in names {
+        let reader = RunReader::open(&ledger, name.as_str())?;
+        reports.push(reader.report(&LiveState::default())?);
     }
+    if let [only] = &reports[..] {
+        return report_text::print(only, json);
+    }
+    let texts: Vec<String> = reports.iter().map(report_text::text).collect();
+    print_either(json, &reports, || texts.join("\n"))
 }

@@ -4,9 +4,8 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use coinperm_coordinator::{Activity, Audience, Desk, Ledger};
-use coinperm_proto::v1::SubmitRequest;
-use coinperm_worker::{Settings, work};
+use coinperm_coordinator::internal::{Handle, Ledger, LiveState, RunReader, ServingOptions, Submission, disk_warning};
+use coinperm_worker::internal::{Settings, work};
 use tokio::time::sleep;
 use tracing::warn;
 
@@ -18,11 +17,11 @@ use crate::flags::listen::ListenFlags;
 use crate::flags::run::RunFlags;
 use crate::flags::source::StateFlag;
 use crate::output::interrupted::Interrupted;
-use crate::output::progress::{Progress, REFRESH};
+use crate::output::progress::{ProgressDisplay, REFRESH};
 use crate::output::report_text;
 
 /// At the end, other machines get this long to hand in their last results and hear that there is no more work.
-const TIME_FOR_GUESTS: Duration = Duration::from_millis(1200);
+const TIME_FOR_OTHER_WORKERS: Duration = Duration::from_millis(1200);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,57 +36,83 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, json: bool) -> Result<()> {
-    let (request, folder, signal) = (args.run.submission()?, args.state.folder(), signals::catch()?);
+    let submission = args.run.submission()?;
+    let name = submission.name().to_string();
+    let folder = args.state.folder();
+    let signal = signals::catch()?;
     let (settings, _identity) = args.compute.settings()?;
     let ports = args.listen.bind()?;
-    folder.warnings(&request).iter().for_each(|warning| warn!("{warning}"));
+    if let Some(warning) = disk_warning(&folder, &submission) {
+        warn!("{warning}, with a smaller --keep");
+    }
 
-    let name = request.name.clone();
-    let (desk, thread) =
-        Desk::open(&folder, Audience { only_run: Some(name.clone()), is_private: !ports.admits_workers() })?;
-    let outcome = search(&desk, request, ports, settings, signal).await;
-    desk.close();
+    let options = ServingOptions { only_run: Some(name.clone()), has_only_own_worker: !ports.admits_workers() };
+    let (coordinator, owner_thread) = Handle::start(&folder, options)?;
+    let outcome = search(&coordinator, submission, ports, settings, signal).await;
+    coordinator.close();
     // If the ledger failed, that is the cause of whatever else went wrong.
-    thread.await??;
+    owner_thread.await??;
     let interruption = outcome?;
-    report_text::print(&Ledger::open(&folder)?.view(&name)?.report(&Activity::default())?, json)?;
-    interruption.map_or(Ok(()), |interrupted| Err(interrupted.into()))
+
+    let ledger = Ledger::open(&folder)?;
+    let report = RunReader::open(&ledger, &name)?.report(&LiveState::default())?;
+    report_text::print(&report, json)?;
+    match interruption {
+        Some(interrupted) => Err(interrupted.into()),
+        None => Ok(()),
+    }
 }
 
+/// Works until the run ends or `signal` comes. Gives the signal, if it came.
 async fn search(
-    desk: &Desk,
-    request: SubmitRequest,
+    coordinator: &Handle,
+    submission: Submission,
     ports: Ports,
-    settings: Settings,
+    mut settings: Settings,
     signal: impl Future<Output = Interrupted>,
 ) -> Result<Option<Interrupted>> {
-    let (name, has_guests) = (request.name.clone(), ports.admits_workers());
-    desk.submit(request).await?;
-    ports.serve(desk, dashboard::serve)?;
+    let name = submission.name().to_string();
+    let admits_workers = ports.admits_workers();
+    coordinator.submit(submission).await?;
+    ports.serve(coordinator, dashboard::serve)?;
 
+    // The coordinator is in this process, so a call that fails is not worth repeating.
+    settings.first_patience = Duration::ZERO;
+    settings.patience = Duration::ZERO;
+    settings.exit_when_idle = true;
+    let exchange = async |request| Ok(coordinator.exchange(request).await?);
     let interruption = Cell::new(None);
-    let settings =
-        Settings { exit_when_idle: true, first_patience: Duration::ZERO, patience: Duration::ZERO, ..settings };
-    let exchange = async |request| Ok(desk.exchange(request).await?);
+    let stop = async {
+        let interrupted = signal.await;
+        interruption.set(Some(interrupted));
+    };
     tokio::select! {
-        outcome = work(settings, exchange, async { interruption.set(Some(signal.await)) }) => outcome?,
-        outcome = watch(desk, &name) => outcome?,
+        outcome = work(settings, exchange, stop) => outcome?,
+        outcome = show_progress(coordinator, &name) => outcome?,
     }
-    let ended = Instant::now();
-    while has_guests && interruption.get().is_none() && ended.elapsed() < TIME_FOR_GUESTS {
-        sleep(REFRESH).await;
-        if desk.activity().workers.iter().all(|worker| worker.is_lost) {
-            break;
-        }
+    if admits_workers && interruption.get().is_none() {
+        wait_for_other_workers(coordinator).await;
     }
     Ok(interruption.get())
 }
 
-async fn watch(desk: &Desk, name: &str) -> Result<()> {
-    let mut progress = Progress::new();
+/// It returns only if the report cannot be read.
+async fn show_progress(coordinator: &Handle, name: &str) -> Result<()> {
+    let mut display = ProgressDisplay::new();
     loop {
         sleep(REFRESH).await;
-        let name = name.to_owned();
-        progress.show(&desk.read(move |ledger, activity| ledger.view(&name)?.report(activity)).await?);
+        let report = coordinator.report(name.to_owned()).await?;
+        display.show(&report);
+    }
+}
+
+async fn wait_for_other_workers(coordinator: &Handle) {
+    let began = Instant::now();
+    while began.elapsed() < TIME_FOR_OTHER_WORKERS {
+        sleep(REFRESH).await;
+        let all_have_gone = coordinator.live_state().workers.iter().all(|worker| worker.is_lost);
+        if all_have_gone {
+            return;
+        }
     }
 }

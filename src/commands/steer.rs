@@ -1,7 +1,7 @@
 //! `pause`, `resume` and `cancel`.
 
 use anyhow::Result;
-use coinperm_proto::v1::Steering;
+use coinperm_coordinator::internal::{Report, Steering};
 
 use crate::flags::source::SourceFlags;
 use crate::output::report_text::heading;
@@ -19,7 +19,13 @@ pub async fn run(args: Args, steering: Steering, json: bool) -> Result<()> {
     let source = args.source.open()?;
     source.steer(&args.name, steering).await?;
     let report = source.report(&args.name).await?;
-    let resumed =
-        || format!("{}: resumed; a coordinator's workers, or its own `search` command, will carry on\n", report.name);
-    print_either(json, &report, || if report.open { resumed() } else { heading(&report) + "\n" })
+    print_either(json, &report, || text(&report))
+}
+
+fn text(report: &Report) -> String {
+    if report.is_open {
+        format!("{}: resumed; a coordinator's workers, or its own `search` command, will carry on\n", report.name)
+    } else {
+        format!("{}\n", heading(report))
+    }
 }

@@ -1,14 +1,14 @@
 //! `submit`: adds a run to a coordinator, and perhaps follows it.
 
-use anyhow::{Result, ensure};
-use coinperm_proto::client::{explain, is_transient};
+use anyhow::{Result, bail};
+use coinperm_coordinator::internal::Status;
 use tokio::time::sleep;
 use tracing::{info, warn};
 
-use crate::cluster::remote::Remote;
+use crate::cluster::remote::{Poll, Remote};
 use crate::flags::run::RunFlags;
 use crate::flags::source::SourceFlags;
-use crate::output::progress::{Progress, REFRESH};
+use crate::output::progress::{ProgressDisplay, REFRESH};
 use crate::output::report_text;
 
 #[derive(clap::Args)]
@@ -23,35 +23,44 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, json: bool) -> Result<()> {
-    let (request, remote) = (args.run.submission()?, args.source.connect()?);
-    let name = request.name.clone();
-    let reply = remote.connection().runs().submit(request).await.map_err(|status| remote.failure(&status))?;
-    reply.into_inner().warnings.iter().for_each(|warning| warn!("{warning}"));
+    let submission = args.run.submission()?;
+    let name = submission.name().as_str();
+    let remote = args.source.connect()?;
+    for warning in remote.submit(&submission).await? {
+        warn!("{warning}");
+    }
     if args.wait {
-        follow(&remote, &name).await?;
+        follow(&remote, name).await?;
     } else {
         info!("submitted; `coinperm status {name} --watch` follows it");
     }
-    let report = remote.report(&name, false).await.map_err(|status| remote.failure(&status))?;
+
+    let report = remote.report(name).await?;
     report_text::print(&report, json)?;
-    ensure!(!(args.wait && report.status == "cancelled"), "the run was cancelled before its end; its results are kept");
+    if args.wait && report.status == Status::Cancelled {
+        bail!("the run was cancelled before its end; its results are kept");
+    }
     Ok(())
 }
 
 async fn follow(remote: &Remote, name: &str) -> Result<()> {
-    let (mut progress, mut is_lost) = (Progress::new(), false);
+    let mut display = ProgressDisplay::new();
+    let mut was_in_reach = true;
     loop {
-        match remote.report(name, true).await {
-            Ok(report) if report_text::has_ended(&report) => return Ok(()),
-            Ok(report) => {
-                is_lost = false;
-                progress.show(&report);
+        match remote.poll(name).await? {
+            Poll::Report(report) => {
+                if report_text::has_ended(&report) {
+                    return Ok(());
+                }
+                display.show(&report);
+                was_in_reach = true;
             }
-            Err(status) if !is_transient(&status) => return Err(remote.failure(&status)),
-            Err(status) if !std::mem::replace(&mut is_lost, true) => {
-                warn!("lost the coordinator ({}); waiting for it to come back", explain(&status));
+            Poll::OutOfReach(cause) => {
+                if was_in_reach {
+                    warn!(cause, "lost the coordinator; waiting for it to come back");
+                }
+                was_in_reach = false;
             }
-            Err(_) => {}
         }
         sleep(REFRESH).await;
     }

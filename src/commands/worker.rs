@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use coinperm_worker::{WorkError, work};
+use coinperm_worker::internal::{WorkError, work};
 use tracing::info;
 
 use crate::cluster::signals;
@@ -35,11 +35,20 @@ pub async fn run(args: Args) -> Result<()> {
     settings.exit_when_idle = args.exit_when_idle;
     settings.first_patience = args.patience.unwrap_or(FIRST_PATIENCE);
     settings.patience = args.patience.unwrap_or(Duration::MAX);
-    info!(kernel = %settings.kernel, threads = settings.pool.current_num_threads(), "starting as worker {}", settings.id);
+    let threads = settings.pool.current_num_threads();
+    info!(kernel = %settings.kernel, threads, "starting as worker {}", settings.id);
 
     let mut client = remote.connection().work();
-    let exchange = async |request| Ok(client.exchange(request).await?.into_inner());
-    match work(settings, exchange, async { info!("stopping on {}", signal.await.name()) }).await {
+    let exchange = async |request| {
+        let reply = client.exchange(request).await?;
+        Ok(reply.into_inner())
+    };
+    let stop = async {
+        // This must not be awaited inside the macro, which evaluates nothing when its level is off.
+        let interrupted = signal.await;
+        info!("stopping on {}", interrupted.name());
+    };
+    match work(settings, exchange, stop).await {
         Err(WorkError::Call(status)) => Err(remote.failure(&status)),
         outcome => Ok(outcome?),
     }

@@ -2,16 +2,24 @@
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use coinperm_coordinator::Error;
+use coinperm_coordinator::internal::Error;
 
-pub struct Failure(pub Error);
+use crate::output::advice::explained;
 
-impl IntoResponse for Failure {
+pub struct ErrorPage(Error);
+
+impl From<Error> for ErrorPage {
+    fn from(error: Error) -> Self {
+        Self(error)
+    }
+}
+
+impl IntoResponse for ErrorPage {
     fn into_response(self) -> Response {
         let code = match self.0 {
             Error::UnknownRun { .. } => StatusCode::NOT_FOUND,
             _ => StatusCode::SERVICE_UNAVAILABLE,
         };
-        (code, self.0.to_string()).into_response()
+        (code, explained(&self.0.into())).into_response()
     }
 }

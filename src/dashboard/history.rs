@@ -4,58 +4,91 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use coinperm_coordinator::Desk;
+use coinperm_coordinator::internal::{Handle, LiveRun};
 use coinperm_formats::picture::plot::RateSample;
+use coinperm_proto::internal::RunName;
 
 const SAMPLE_PERIOD: Duration = Duration::from_secs(1);
+/// An even number, since neighbours are paired when it is reached.
 const MAX_SAMPLES: usize = 400;
 
+#[derive(Clone, Copy)]
+struct Sample {
+    time: Instant,
+    boards_per_second: f64,
+}
+
+/// One run's samples, oldest first.
 #[derive(Default)]
 struct Samples {
-    rates: Vec<(Instant, f64)>,
+    samples: Vec<Sample>,
     spacing: Duration,
 }
 
 impl Samples {
-    fn add(&mut self, now: Instant, rate: f64) {
-        if self.rates.last().is_some_and(|&(latest, _)| now < latest + self.spacing) {
+    fn add(&mut self, sample: Sample) {
+        if let Some(latest) = self.samples.last()
+            && sample.time < latest.time + self.spacing
+        {
             return;
         }
-        self.rates.push((now, rate));
-        if self.rates.len() == MAX_SAMPLES {
-            self.rates = self.rates.chunks(2).map(|pair| (pair[1].0, pair[0].1.midpoint(pair[1].1))).collect();
-            self.spacing = 2 * self.spacing.max(SAMPLE_PERIOD);
+        self.samples.push(sample);
+        if self.samples.len() == MAX_SAMPLES {
+            self.halve();
         }
+    }
+
+    /// Replaces each pair of neighbours by their mean.
+    fn halve(&mut self) {
+        let mean = |[earlier, later]: &[Sample; 2]| Sample {
+            time: later.time,
+            boards_per_second: earlier.boards_per_second.midpoint(later.boards_per_second),
+        };
+        let (pairs, _) = self.samples.as_chunks::<2>();
+        self.samples = pairs.iter().map(mean).collect();
+        self.spacing = 2 * self.spacing.max(SAMPLE_PERIOD);
     }
 }
 
 #[derive(Default)]
-pub struct History(Mutex<HashMap<String, Samples>>);
+pub struct History(Mutex<HashMap<RunName, Samples>>);
 
 impl History {
     /// Samples for ever.
-    pub async fn record(&self, desk: &Desk) {
+    pub async fn record(&self, coordinator: &Handle) {
         loop {
             tokio::time::sleep(SAMPLE_PERIOD).await;
-            let mut runs = self.0.lock().expect("nothing panics while it holds this lock");
-            for run in &desk.activity().runs {
-                match (run.progress.map(|progress| progress.boards_per_second), runs.get_mut(&run.name)) {
-                    (Some(Some(rate)), _) => runs.entry(run.name.clone()).or_default().add(Instant::now(), rate),
-                    (None, Some(samples)) => samples.add(Instant::now(), 0.0),
-                    _ => {}
-                }
+            for run in &coordinator.live_state().runs {
+                self.sample(run);
             }
         }
     }
 
-    /// A run's samples, oldest first.
-    pub fn of(&self, name: &str) -> Vec<RateSample> {
+    fn sample(&self, run: &LiveRun) {
+        let mut runs = self.0.lock().expect("nothing panics while it holds this lock");
+        let rate = match run.progress {
+            Some(progress) => progress.boards_per_second,
+            // A run that has stopped falls to 0. One that has never run has no history.
+            None if runs.contains_key(&run.name) => Some(0.0),
+            None => None,
+        };
+        if let Some(boards_per_second) = rate {
+            let samples = runs.entry(run.name.clone()).or_default();
+            samples.add(Sample { time: Instant::now(), boards_per_second });
+        }
+    }
+
+    /// A run's rates, oldest first.
+    pub fn of(&self, name: &RunName) -> Vec<RateSample> {
         let runs = self.0.lock().expect("nothing panics while it holds this lock");
-        runs.get(name)
-            .iter()
-            .flat_map(|samples| &samples.rates)
-            .map(|(time, rate)| RateSample { seconds_ago: time.elapsed().as_secs_f64(), boards_per_second: *rate })
-            .collect()
+        let Some(run) = runs.get(name) else {
+            return Vec::new();
+        };
+        let for_plot = |sample: &Sample| RateSample {
+            seconds_ago: sample.time.elapsed().as_secs_f64(),
+            boards_per_second: sample.boards_per_second,
+        };
+        run.samples.iter().map(for_plot).collect()
     }
 }
 
@@ -65,9 +98,15 @@ mod tests {
 
     #[test]
     fn days_of_samples_stay_few_and_span_the_whole_time() {
-        let (mut samples, start) = (Samples::default(), Instant::now());
-        (0..300_000).for_each(|second| samples.add(start + second * SAMPLE_PERIOD, 5.0));
-        assert!((MAX_SAMPLES / 2..MAX_SAMPLES).contains(&samples.rates.len()));
-        assert!(samples.rates[samples.rates.len() - 1].0 - samples.rates[0].0 > 290_000 * SAMPLE_PERIOD);
+        let start = Instant::now();
+        let mut run = Samples::default();
+        for second in 0..300_000 {
+            run.add(Sample { time: start + second * SAMPLE_PERIOD, boards_per_second: 5.0 });
+        }
+        assert!((MAX_SAMPLES / 2..MAX_SAMPLES).contains(&run.samples.len()));
+
+        let oldest = run.samples.first().unwrap();
+        let newest = run.samples.last().unwrap();
+        assert!(newest.time - oldest.time > 290_000 * SAMPLE_PERIOD);
     }
 }

@@ -1,6 +1,6 @@
 //! The read-only dashboard and `/metrics`. Pages are rendered here, and a few lines of script fetch them again.
 
-mod context;
+mod access;
 mod downloads;
 mod error_page;
 mod history;

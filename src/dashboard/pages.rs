@@ -1,23 +1,63 @@
 //! The two pages. `maud` escapes every value, so a name is always text.
 
-use coinperm_coordinator::{Activity, Error, RunView, WorkerActivity};
+use coinperm_coordinator::internal::{Error, LiveState, LiveWorker, Report, RunReader, Status};
+use coinperm_core::Board;
 use coinperm_formats::histograms::series;
 use coinperm_formats::picture::plot::{self, PlotSize, RateSample};
 use coinperm_formats::picture::{ImageFormat, board};
 use coinperm_formats::words::{counted, duration, grouped, rounded};
 use coinperm_formats::write::Format;
-use coinperm_proto::v1::RunReport;
 use maud::{DOCTYPE, Markup, html};
 
 use super::shard_map;
 use crate::output::report_text::{
-    approximate, covered_percent, estimate, eta, facts, histograms, is_complete, perfect, rate, subject,
+    covered_percent, covered_share, estimate, eta, facts, histograms, perfect, rate, subject,
 };
 
 const BOARDS_DRAWN: u64 = 12;
 const WORKERS_LISTED: usize = 200;
+/// A worker calls more often than this, so a shorter silence is not worth a number.
+const JUST_NOW_SECONDS: f64 = 2.0;
 /// About a phone's width, so that the labels keep their size there.
 const PLOT: PlotSize = PlotSize { width: 400.0, height: 230.0 };
+
+/// The front page, with every run.
+pub fn overview(reports: &[Report], live: &LiveState) -> Markup {
+    let main = html! {
+        h1 { "Runs" }
+        div.columns {
+            @for report in reports { (run_card(report)) }
+            @if reports.is_empty() { p.note { "There are no runs yet. Add one with " code { "coinperm submit" } "." } }
+        }
+        (workers_section(live))
+    };
+    page("Runs", "./", &main)
+}
+
+/// The page of one run.
+pub fn run(reader: &RunReader, live: &LiveState, rates: &[RateSample]) -> Result<Markup, Error> {
+    let report = reader.report(live)?;
+    let boards = reader.earliest_boards(BOARDS_DRAWN)?;
+    let leases = reader.leases(live)?;
+    let part = reader.part();
+    // A run that a theorem settles is complete with no shard searched.
+    let done = if report.status.is_complete() { vec![part.clone()] } else { reader.finished_intervals() };
+    let main = html! {
+        h1 { (report.name) }
+        div.columns {
+            section #summary {
+                (badge_and_bar(&report))
+                dl { @for (label, value) in facts(&report) { dt { (label) } dd { (wrapping(&value)) } } }
+            }
+            (rate_section(rates))
+        }
+        section #shards { (shard_map::render(&part, &done, &leases)) }
+        (histograms_section(&report))
+        (boards_section(&report, &boards))
+        (workers_section(live))
+    };
+    Ok(page(report.name.as_str(), "../", &main))
+}
 
 /// `root` leads back to the top. Links are relative, so the dashboard also works behind a proxy's prefix.
 fn page(title: &str, root: &str, main: &Markup) -> Markup {
@@ -46,118 +86,146 @@ fn wrapping(text: &str) -> Markup {
     html! { @for group in text.split_inclusive([',', '/']) { (group) wbr; } }
 }
 
-fn badge_and_bar(report: &RunReport) -> Markup {
+fn badge_and_bar(report: &Report) -> Markup {
+    let status = report.status.name();
     html! {
         p.state {
-            span.badge.(report.status) { (report.status) }
+            span.badge.(status) { (status) }
             (covered_percent(report)) " covered"
-            @if let Some(reason) = report.reason.as_ref().filter(|_| !is_complete(report)) { "; " (reason) }
+            @if let Status::Stopped(reason) = &report.status { "; " (reason) }
         }
-        progress aria-label="Share covered" value=(approximate(&report.covered) / approximate(&report.space)) {}
+        progress aria-label="Share covered" value=(covered_share(report)) {}
     }
 }
 
-fn workers(activity: &Activity) -> Markup {
-    let live = activity.workers.iter().filter(|worker| !worker.is_lost).count();
-    let contact = |worker: &WorkerActivity| {
-        if worker.silent_seconds < 2.0 { "just now".to_owned() } else { duration(worker.silent_seconds) + " ago" }
+fn run_card(report: &Report) -> Markup {
+    html! {
+        section.run {
+            h2 { a href={"runs/" (report.name)} { (report.name) } }
+            p.note { (subject(report)) }
+            (badge_and_bar(report))
+            dl {
+                dt { "perfect" } dd { (perfect(report)) }
+                @if !report.status.is_complete() {
+                    dt { "estimate" } dd { (estimate(report)) }
+                }
+                @if report.status.progress().is_some() {
+                    dt { "rate" } dd { (rate(report)) }
+                    dt { "ETA" } dd { (eta(report)) }
+                }
+            }
+        }
+    }
+}
+
+fn rate_section(rates: &[RateSample]) -> Markup {
+    html! {
+        section #rate {
+            @if rates.len() > 1 {
+                (plot::rate(rates, PLOT).inline())
+            } @else {
+                p.note { "No rate has been measured since the coordinator started." }
+            }
+        }
+    }
+}
+
+fn histograms_section(report: &Report) -> Markup {
+    let Some(histograms) = histograms(report) else {
+        return html! {};
     };
     html! {
+        section #histograms {
+            h2 { "Histograms" @if !report.status.is_complete() { " so far" } }
+            div.plots {
+                @for series in series(&histograms) { (plot::histogram(&series, PLOT).inline()) }
+            }
+            p.downloads {
+                "Download: "
+                (list_links(report, "histograms"))
+                (format_link(report, "histograms", Format::Plot(ImageFormat::Svg)))
+            }
+        }
+    }
+}
+
+fn boards_section(report: &Report, boards: &[Board]) -> Markup {
+    html! {
+        section #boards {
+            h2 { (counted(report.kept, "perfect board")) " kept" }
+            div.boards {
+                @for kept in boards {
+                    figure {
+                        (board::picture(kept).inline())
+                        figcaption { code { (wrapping(&kept.to_string())) } }
+                    }
+                }
+            }
+            p.downloads {
+                "Download: "
+                @if !boards.is_empty() { (list_links(report, "boards")) }
+                (download_link(report, "report.json", "the run's report"))
+            }
+        }
+    }
+}
+
+fn download_link(report: &Report, file: &str, label: &str) -> Markup {
+    html! { a href={(report.name) "/" (file)} download={(report.name) "-" (file)} { (label) } }
+}
+
+fn format_link(report: &Report, stem: &str, format: Format) -> Markup {
+    download_link(report, &format!("{stem}.{}", format.extension()), format.label())
+}
+
+/// A link for each format that is a list, and not a plot.
+fn list_links(report: &Report, stem: &str) -> Markup {
+    let lists = Format::ALL.into_iter().filter(|format| matches!(format, Format::List(_)));
+    html! { @for format in lists { (format_link(report, stem, format)) } }
+}
+
+fn workers_section(live: &LiveState) -> Markup {
+    let in_contact = live.workers.iter().filter(|worker| !worker.is_lost).count();
+    let not_listed = live.workers.len().saturating_sub(WORKERS_LISTED);
+    let has_several_runs = live.runs.len() > 1;
+    html! {
         section #workers {
-            h2 { (counted(live, "worker")) }
-            @if activity.workers.is_empty() {
+            h2 { (counted(in_contact, "worker")) }
+            @if live.workers.is_empty() {
                 p.note { "None is in contact. Start one with " code { "coinperm worker" } "." }
             } @else {
                 table {
                     tr { th { "Worker" } th { "Kernel" } th { "Boards/s" } th { "Last contact" } }
-                    @for worker in activity.workers.iter().take(WORKERS_LISTED) {
-                        tr.lost[worker.is_lost] {
-                            td { (worker.id) }
-                            td { (worker.kernel) "\u{a0}×" (worker.threads) }
-                            td {
-                                @match worker.boards_per_second.filter(|_| !worker.is_lost) {
-                                    Some(rate) => { (rounded(rate)) @if activity.runs.len() > 1 { small.note { " on " (worker.run) } } }
-                                    None => "–",
-                                }
-                            }
-                            td { (contact(worker)) @if worker.is_lost { " (lost)" } }
-                        }
-                    }
+                    @for worker in live.workers.iter().take(WORKERS_LISTED) { (worker_row(worker, has_several_runs)) }
                 }
-                @if activity.workers.len() > WORKERS_LISTED { p.note { "And " (grouped(activity.workers.len() - WORKERS_LISTED)) " more." } }
             }
+            @if not_listed > 0 { p.note { "And " (grouped(not_listed)) " more." } }
         }
     }
 }
 
-pub fn overview(reports: &[RunReport], activity: &Activity) -> Markup {
-    let main = html! {
-        h1 { "Runs" }
-        div.columns {
-            @for report in reports {
-                section.run {
-                    h2 { a href={"runs/" (report.name)} { (report.name) } }
-                    p.note { (subject(report)) }
-                    (badge_and_bar(report))
-                    dl {
-                        dt { "perfect" } dd { (perfect(report)) }
-                        @if !is_complete(report) { dt { "estimate" } dd { (estimate(report)) } }
-                        @if report.progress.is_some() { dt { "rate" } dd { (rate(report)) } dt { "ETA" } dd { (eta(report)) } }
-                    }
+fn worker_row(worker: &LiveWorker, names_its_run: bool) -> Markup {
+    let speed = if worker.is_lost { None } else { worker.speed.as_ref() };
+    html! {
+        tr.lost[worker.is_lost] {
+            td { (worker.id) }
+            td { (worker.kernel) "\u{a0}×" (worker.threads) }
+            td {
+                @if let Some(speed) = speed {
+                    (rounded(speed.boards_per_second))
+                    @if names_its_run { small.note { " on " (speed.run) } }
+                } @else {
+                    "–"
                 }
             }
-            @if reports.is_empty() { p.note { "There are no runs yet. Add one with " code { "coinperm submit" } "." } }
+            td {
+                @if worker.silent_seconds < JUST_NOW_SECONDS {
+                    "just now"
+                } @else {
+                    (duration(worker.silent_seconds)) " ago"
+                }
+                @if worker.is_lost { " (lost)" }
+            }
         }
-        (workers(activity))
-    };
-    page("Runs", "./", &main)
-}
-
-pub fn run(view: &RunView, activity: &Activity, rates: &[RateSample]) -> Result<Markup, Error> {
-    let report = view.report(activity)?;
-    let (name, (part, mut done)) = (&report.name, view.map());
-    if is_complete(&report) {
-        done = vec![part.clone()];
     }
-    let mut boards = Vec::new();
-    view.boards(BOARDS_DRAWN, |board| {
-        boards.push(board);
-        Ok::<_, Error>(())
-    })?;
-    let link = |file: &str, label: &str| html! { a href={(name) "/" (file)} download={(name) "-" (file)} { (label) } };
-    let download = |stem: &str, format: Format| link(&format!("{stem}.{}", format.extension()), format.label());
-    let lists = |stem: &str| {
-        html! {
-            @for format in Format::ALL { @if matches!(format, Format::List(_)) { (download(stem, format)) } }
-        }
-    };
-    let main = html! {
-        h1 { (name) }
-        div.columns {
-            section #summary {
-                (badge_and_bar(&report))
-                dl { @for (label, value) in facts(&report) { dt { (label) } dd { (wrapping(&value)) } } }
-            }
-            section #rate {
-                @if rates.len() > 1 { (plot::rate(rates, PLOT).inline()) } @else { p.note { "No rate has been measured since the coordinator started." } }
-            }
-        }
-        section #shards {
-            (shard_map::render(&part, &done, activity.run(name).map_or(&[], |live| &live.leases)))
-        }
-        @if let Some(histograms) = &histograms(&report) {
-            section #histograms {
-                h2 { "Histograms" @if !is_complete(&report) { " so far" } }
-                div.plots { @for series in series(histograms) { (plot::histogram(&series, PLOT).inline()) } }
-                p.downloads { "Download: " (lists("histograms")) (download("histograms", Format::Plot(ImageFormat::Svg))) }
-            }
-        }
-        section #boards {
-            h2 { (counted(&report.kept, "perfect board")) " kept" }
-            div.boards { @for found in &boards { figure { (board::picture(found).inline()) figcaption { code { (wrapping(&found.to_string())) } } } } }
-            p.downloads { "Download: " @if !boards.is_empty() { (lists("boards")) } (link("report.json", "the run's report")) }
-        }
-        (workers(activity))
-    };
-    Ok(page(name, "../", &main))
 }

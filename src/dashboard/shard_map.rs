@@ -2,70 +2,136 @@
 //!
 //! Where the work so far would not fill a few squares, as at 7×7, the map zooms in on the start of the order.
 
-use std::ops::Range;
-
-use coinperm_coordinator::LeaseActivity;
-use coinperm_formats::words::{counted, percent, rounded};
+use coinperm_coordinator::internal::{LiveLease, Purpose};
+use coinperm_core::{BigUint, ShardInterval};
+use coinperm_formats::words::{approximate, counted, percent, rounded};
 use maud::{Markup, html};
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
 const COLUMNS: usize = 50;
-const SQUARES: usize = 400;
+const MAX_SQUARES: usize = 400;
+/// From one square to the next, in the picture's units. A square is one less, which leaves a gap.
+const PITCH: usize = 10;
 /// The map zooms in when the work reaches less than one part in this many.
 const ZOOM_BELOW: u32 = 25;
-/// A square that is in several states shows the latest in this list.
-const STATES: [&str; 5] = ["waiting", "done", "leased", "auditing", "reissued"];
 
-type Span = Range<BigUint>;
-
-/// The shards shown, and each square's index in `STATES`.
-fn squares(part: &Span, done: &[Span], leases: &[LeaseActivity]) -> (BigUint, Vec<usize>) {
-    let lease = |lease: &LeaseActivity| {
-        Some((
-            lease.start.parse().ok()?..lease.end.parse().ok()?,
-            STATES.iter().position(|&state| state == lease.state)?,
-        ))
-    };
-    let spans = done.iter().map(|span| (span.clone(), 1)).chain(leases.iter().filter_map(lease));
-    let offset = |shard: BigUint| shard.clamp(part.start.clone(), part.end.clone()) - &part.start;
-    let spans: Vec<_> = spans
-        .map(|(span, state)| (offset(span.start)..offset(span.end), state))
-        .filter(|(span, _)| !span.is_empty())
-        .collect();
-
-    let (length, reach) =
-        (&part.end - &part.start, spans.iter().map(|(span, _)| span.end.clone()).max().unwrap_or_default());
-    // A power of two, so that the scale changes only now and then.
-    let is_zoomed = reach > BigUint::ZERO && &reach * ZOOM_BELOW < length;
-    let shown = if is_zoomed { BigUint::from(1_u8) << reach.bits() } else { length };
-    let mut squares = vec![0; shown.to_usize().map_or(SQUARES, |shards| shards.min(SQUARES))];
-    for (span, state) in spans {
-        let square = |shard: BigUint, rounds_up: bool| {
-            let scaled = shard * squares.len() + if rounds_up { &shown - 1_u8 } else { BigUint::ZERO };
-            (scaled / &shown).to_usize().unwrap_or(0)
-        };
-        // A square is done only if all of it is, but any lease in it shows.
-        let touched = square(span.start, state == 1)..square(span.end, state != 1);
-        touched.for_each(|square| squares[square] = squares[square].max(state));
-    }
-    (shown, squares)
+/// A square that is in several states shows the latest of them in this list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Square {
+    Waiting,
+    Done,
+    Leased,
+    Auditing,
+    Reissued,
 }
 
-pub fn render(part: &Span, done: &[Span], leases: &[LeaseActivity]) -> Markup {
-    let ((shown, squares), length) = (squares(part, done, leases), &part.end - &part.start);
-    let each = shown.to_f64().unwrap_or(0.0) / squares.len().max(1) as f64;
+impl Square {
+    const LEGEND: [Self; 5] = [Self::Done, Self::Leased, Self::Reissued, Self::Auditing, Self::Waiting];
+
+    fn of_lease(purpose: Purpose) -> Self {
+        match purpose {
+            Purpose::Fresh => Self::Leased,
+            Purpose::Reissue => Self::Reissued,
+            Purpose::Audit => Self::Auditing,
+        }
+    }
+
+    /// Its word in the legend, and its class in the style sheet.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Waiting => "waiting",
+            Self::Done => "done",
+            Self::Leased => "leased",
+            Self::Auditing => "auditing",
+            Self::Reissued => "reissued",
+        }
+    }
+}
+
+struct ShardMap {
+    /// How many shards, from the start of the part, the squares stand for.
+    shards_shown: BigUint,
+    squares: Vec<Square>,
+}
+
+impl ShardMap {
+    fn new(part: &ShardInterval, done: &[ShardInterval], leases: &[LiveLease]) -> Self {
+        let mut marks = Vec::new();
+        for shards in done {
+            marks.push((offsets_within(part, shards), Square::Done));
+        }
+        for lease in leases {
+            marks.push((offsets_within(part, &lease.shards), Square::of_lease(lease.purpose)));
+        }
+        marks.retain(|(offsets, _)| !offsets.is_empty());
+
+        let mut shards_shown = part.len();
+        if let Some(furthest) = marks.iter().map(|(offsets, _)| offsets.end()).max()
+            && furthest * ZOOM_BELOW < shards_shown
+        {
+            // A power of two, so that the scale changes only now and then.
+            shards_shown = BigUint::from(1_u8) << furthest.bits();
+        }
+        let square_count = usize::try_from(&shards_shown).unwrap_or(usize::MAX).min(MAX_SQUARES);
+        let mut map = Self { shards_shown, squares: vec![Square::Waiting; square_count] };
+        for (offsets, state) in marks {
+            map.paint(&offsets, state);
+        }
+        map
+    }
+
+    /// A square is done only if all of it is, but any lease in it shows.
+    fn paint(&mut self, offsets: &ShardInterval, state: Square) {
+        let touched = if state == Square::Done {
+            self.edge_at_or_after(offsets.start())..self.edge_at_or_before(offsets.end())
+        } else {
+            self.edge_at_or_before(offsets.start())..self.edge_at_or_after(offsets.end())
+        };
+        for index in touched {
+            self.squares[index] = self.squares[index].max(state);
+        }
+    }
+
+    /// Edge k is the one before square k.
+    fn edge_at_or_before(&self, offset: &BigUint) -> usize {
+        let edge = offset * self.squares.len() / &self.shards_shown;
+        usize::try_from(edge).expect("an offset lies within the shards shown")
+    }
+
+    fn edge_at_or_after(&self, offset: &BigUint) -> usize {
+        let edge = (offset * self.squares.len() + &self.shards_shown - 1_u8) / &self.shards_shown;
+        usize::try_from(edge).expect("an offset lies within the shards shown")
+    }
+}
+
+/// Those of `shards` that lie in `part`, counted from its start.
+fn offsets_within(part: &ShardInterval, shards: &ShardInterval) -> ShardInterval {
+    let offset = |shard: &BigUint| shard.clamp(part.start(), part.end()) - part.start();
+    ShardInterval::new(offset(shards.start()), offset(shards.end()))
+}
+
+pub fn render(part: &ShardInterval, done: &[ShardInterval], leases: &[LiveLease]) -> Markup {
+    let ShardMap { shards_shown, squares } = ShardMap::new(part, done, leases);
+    let shards_per_square = approximate(&shards_shown) / squares.len().max(1) as f64;
+    let rows = squares.len().div_ceil(COLUMNS);
     html! {
-        h2 { "Shards" @if shown < length { ": the first " (percent(&shown, &length)) ", zoomed in" } }
-        svg.map viewBox={"0 0 " (10 * COLUMNS) " " (10 * squares.len().div_ceil(COLUMNS))} role="img" aria-label="Map of the shards" {
-            @for (index, &state) in squares.iter().enumerate() {
-                rect.(STATES[state]) x=(10 * (index % COLUMNS)) y=(10 * (index / COLUMNS)) width="9" height="9" rx="1.5" {}
+        h2 {
+            "Shards"
+            @if shards_shown < part.len() { ": the first " (percent(&shards_shown, &part.len())) ", zoomed in" }
+        }
+        svg.map viewBox={"0 0 " (PITCH * COLUMNS) " " (PITCH * rows)} role="img" aria-label="Map of the shards" {
+            @for (index, square) in squares.iter().enumerate() {
+                @let x = PITCH * (index % COLUMNS);
+                @let y = PITCH * (index / COLUMNS);
+                rect.(square.name()) x=(x) y=(y) width=(PITCH - 1) height=(PITCH - 1) rx="1.5" {}
             }
         }
-        p.legend { @for state in ["done", "leased", "reissued", "auditing", "waiting"] { span { i.(state) {} (state) } } }
+        p.legend {
+            @for square in Square::LEGEND { span { i.(square.name()) {} (square.name()) } }
+        }
         p.note {
-            (counted(&shown, "shard")) ". "
-            "A square is " @if each == 1.0 { "one" } @else { "about " (rounded(each)) } " of them. Their order is random, so its start is a fair sample."
+            (counted(&shards_shown, "shard")) ". A square is "
+            @if shards_per_square == 1.0 { "one" } @else { "about " (rounded(shards_per_square)) }
+            " of them. Their order is random, so its start is a fair sample."
         }
     }
 }
@@ -74,27 +140,32 @@ pub fn render(part: &Span, done: &[Span], leases: &[LeaseActivity]) -> Markup {
 mod tests {
     use super::*;
 
-    fn count(squares: &[usize], state: &str) -> usize {
-        squares.iter().filter(|&&square| STATES[square] == state).count()
+    fn count(map: &ShardMap, state: Square) -> usize {
+        map.squares.iter().filter(|&&square| square == state).count()
     }
 
     #[test]
     fn a_vast_space_is_zoomed_and_a_tiny_lease_still_shows() {
-        let lease = LeaseActivity {
-            start: "800000".into(),
-            end: "800001".into(),
-            state: "reissued".into(),
-            ..Default::default()
+        let part = ShardInterval::new(0_u8, 1_u128 << 86);
+        let done = ShardInterval::new(0_u8, 524_288_u32);
+        let lease = LiveLease {
+            shards: ShardInterval::with_count(800_000_u32, 1),
+            purpose: Purpose::Reissue,
+            worker: "worker".parse().unwrap(),
+            kernel: "avx2".parse().unwrap(),
         };
-        let part = BigUint::ZERO..BigUint::from(1_u8) << 86;
-        let (shown, squares) = squares(&part, &[0_u8.into()..524_288_u32.into()], &[lease]);
-        assert_eq!((shown, count(&squares, "done"), count(&squares, "reissued")), (1_048_576_u32.into(), 200, 1));
+        let map = ShardMap::new(&part, &[done], &[lease]);
+        assert_eq!(map.shards_shown, 1_048_576_u32.into());
+        assert_eq!(count(&map, Square::Done), 200);
+        assert_eq!(count(&map, Square::Reissued), 1);
     }
 
     #[test]
     fn a_map_is_full_only_when_its_part_is_done() {
-        let part = BigUint::from(1000_u32)..9000_u32.into();
-        assert_eq!(count(&squares(&part, &[0_u8.into()..8999_u32.into()], &[]).1, "done"), SQUARES - 1);
-        assert_eq!(count(&squares(&part, &[0_u8.into()..9999_u32.into()], &[]).1, "done"), SQUARES);
+        let part = ShardInterval::new(1000_u32, 9000_u32);
+        let all_but_one = ShardMap::new(&part, &[ShardInterval::new(0_u8, 8999_u32)], &[]);
+        assert_eq!(count(&all_but_one, Square::Done), MAX_SQUARES - 1);
+        let more_than_all = ShardMap::new(&part, &[ShardInterval::new(0_u8, 9999_u32)], &[]);
+        assert_eq!(count(&more_than_all, Square::Done), MAX_SQUARES);
     }
 }

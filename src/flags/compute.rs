@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use coinperm_core::Kernel;
 use coinperm_proto::check_name;
-use coinperm_worker::{Identity, Settings};
+use coinperm_worker::internal::{Identity, Settings};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 #[derive(clap::Args)]
@@ -18,9 +18,11 @@ pub struct Threads {
 
 impl Threads {
     pub fn pool(&self) -> Result<ThreadPool> {
-        // This follows the CPU affinity and the cgroup quota, which is how Slurm and containers allot CPUs.
-        let threads =
-            self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from);
+        let threads = match self.threads {
+            Some(threads) => usize::from(threads),
+            // This follows the CPU affinity and the cgroup quota, which is how Slurm and containers allot CPUs.
+            None => std::thread::available_parallelism().map_or(1, NonZero::get),
+        };
         ThreadPoolBuilder::new().num_threads(threads).build().context("cannot start the threads; give fewer --threads")
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use coinperm_coordinator::Folder;
+use coinperm_coordinator::internal::Folder;
 
 use crate::cluster::connect::{ConnectOptions, connect};
 use crate::cluster::remote::Remote;

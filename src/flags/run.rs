@@ -3,16 +3,17 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use coinperm_coordinator::check_submission;
-use coinperm_core::{Definition, MAX_SEARCH_SIZE, Mode, Rule, Space, Symbol, Symbols, Template};
-use coinperm_proto::KEEP_ALL;
-use coinperm_proto::v1::{Limits, Part, SubmitRequest};
+use coinperm_coordinator::internal::{Keep, LimitError, Limits, Part, Submission};
+use coinperm_core::{Definition, MAX_SEARCH_SIZE, Mode, Numbering, Rule, Space, Symbol, Symbols, Template};
 use sha2::{Digest, Sha256};
 
 use crate::flags::{boards, duration};
 use crate::output::failure::bad_input;
 
-const DEFAULT_KEEP: u64 = 1000;
+const DEFAULT_KEEP: Keep = Keep::new(1000);
+const LIMITS_HEADING: &str = "Limits, which may change when a run resumes";
+/// A run's usual name has this many bytes of its template's hash.
+const TEMPLATE_HASH_BYTES: usize = 4;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "What to search")]
@@ -43,22 +44,22 @@ pub struct RunFlags {
     seed: u64,
     /// How many perfect boards to store, one for each class
     #[arg(long, value_name = "N|all", default_value_t = DEFAULT_KEEP, value_parser = keep)]
-    keep: u64,
+    keep: Keep,
     /// The run's name [default: made from the flags above, so that the same command resumes]
     #[arg(long)]
     name: Option<String>,
 
     /// Search only part I, from 0 to N−1, of the shards; `merge` joins the parts
-    #[arg(long, value_name = "I/N", value_parser = part, help_heading = "Limits, which may change when a run resumes")]
+    #[arg(long, value_name = "I/N", value_parser = part, help_heading = LIMITS_HEADING)]
     part: Option<Part>,
     /// Stop after this long: 90s, 20m, 2h
-    #[arg(long, value_name = "TIME", value_parser = duration::parse, help_heading = "Limits, which may change when a run resumes")]
+    #[arg(long, value_name = "TIME", value_parser = duration::parse, help_heading = LIMITS_HEADING)]
     time_limit: Option<Duration>,
     /// Stop once at least this many perfect boards are kept
-    #[arg(long, value_name = "K", help_heading = "Limits, which may change when a run resumes")]
+    #[arg(long, value_name = "K", help_heading = LIMITS_HEADING)]
     stop_after: Option<u64>,
     /// The share of the work to compute twice, 0 to 1 [default: 0.01 where there are several workers]
-    #[arg(long, value_name = "FRACTION", help_heading = "Limits, which may change when a run resumes")]
+    #[arg(long, value_name = "FRACTION", help_heading = LIMITS_HEADING)]
     audit: Option<f64>,
 }
 
@@ -69,64 +70,88 @@ fn template(text: &str) -> Result<Template> {
     {
         return Ok(board.to_string().parse()?);
     }
-    let digit = |cell: char| {
-        Symbol::ALL.iter().find(|symbol| symbol.arrow() == cell).map_or(cell, |symbol| (b'0' + symbol.number()).into())
-    };
-    let cells =
-        |row: &str| row.chars().filter(|&cell| !cell.is_whitespace() && cell != ',').map(digit).collect::<String>();
-    Ok(text.trim().split(['/', '\n', ';']).map(cells).collect::<Vec<_>>().join("/").parse()?)
-}
-
-fn keep(text: &str) -> Result<u64, &'static str> {
-    if text.eq_ignore_ascii_case("all") {
-        Ok(KEEP_ALL)
-    } else {
-        text.parse().or(Err("give a number of boards, or `all`"))
+    let mut plain = String::new();
+    for character in text.trim().chars() {
+        if matches!(character, '/' | '\n' | ';') {
+            plain.push('/');
+        } else if let Some(symbol) = Symbol::ALL.iter().find(|symbol| symbol.arrow() == character) {
+            plain += &symbol.to_string();
+        } else if !character.is_whitespace() && character != ',' {
+            plain.push(character);
+        }
     }
+    Ok(plain.parse()?)
 }
 
-fn part(text: &str) -> Result<Part, &'static str> {
-    let part = text
-        .split_once('/')
-        .and_then(|(index, count)| Some(Part { index: index.parse().ok()?, count: count.parse().ok()? }));
-    part.ok_or("write it like 0/4, which is the first of four parts")
+fn keep(text: &str) -> Result<Keep, &'static str> {
+    text.parse().or(Err("give a number of boards, or `all`"))
+}
+
+fn part(text: &str) -> Result<Part, String> {
+    text.parse().map_err(|cause| format!("{cause}; write it like 0/4, which is the first of four parts"))
 }
 
 impl RunFlags {
     /// The run, checked as far as it can be without a state folder.
-    pub fn submission(self) -> Result<SubmitRequest> {
-        let size = self.size.or(self.template.as_ref().map(Template::size));
-        let mut definition = Definition::new(
-            size.ok_or_else(|| bad_input("give --size, such as --size 5, or a --template"))?,
-            self.symbols,
-        );
-        (definition.template, definition.mode, definition.rule) = (self.template, self.mode, self.rule);
-        (definition.spectra, definition.symmetry, definition.seed) = (self.spectra, !self.no_symmetry, self.seed);
-        let space = Space::new(definition).map_err(bad_input)?;
-        let time_limit_millis = self.time_limit.map(|limit| limit.as_millis().try_into().unwrap_or(u64::MAX));
-        let request = SubmitRequest {
-            name: self.name.unwrap_or_else(|| usual_name(space.definition(), self.keep)),
-            definition: Some(space.definition().into()),
-            keep: self.keep,
-            limits: Some(Limits { part: self.part, time_limit_millis, stop_after: self.stop_after, audit: self.audit }),
+    pub fn submission(self) -> Result<Submission> {
+        let template_size = self.template.as_ref().map(Template::size);
+        let Some(size) = self.size.or(template_size) else {
+            return Err(bad_input("give --size, such as --size 5, or a --template"));
         };
-        check_submission(&request)?;
-        Ok(request)
+        let definition = Definition::builder(size)
+            .symbols(self.symbols)
+            .template(self.template)
+            .mode(self.mode)
+            .rule(self.rule)
+            .spectra(self.spectra)
+            .symmetry(!self.no_symmetry)
+            .seed(self.seed)
+            .build()?;
+        let name = self.name.unwrap_or_else(|| usual_name(&definition, self.keep));
+        let space = Space::with_numbering(definition, Numbering::NEWEST)?;
+        let limits = Limits {
+            part: self.part,
+            time_limit: self.time_limit,
+            stop_after: self.stop_after,
+            audit_share: self.audit,
+        };
+        Submission::new(name.parse()?, space, self.keep, limits).map_err(blame_the_flag)
+    }
+}
+
+fn blame_the_flag(error: LimitError) -> anyhow::Error {
+    match error {
+        LimitError::Part => bad_input(format!("bad --part: {error}")),
+        LimitError::StopAfter(keep) => {
+            bad_input(format!("bad --stop-after: it must be from 1 to --keep, which is {keep}"))
+        }
+        LimitError::AuditShare => bad_input("bad --audit: it is a share from 0 to 1"),
     }
 }
 
 /// Stored runs are found by these names, so they must never change.
-fn usual_name(definition: &Definition, keep: u64) -> String {
-    let Definition { size, symbols, template, mode, rule, spectra, symmetry, seed, .. } = definition;
-    let extras = [
-        template.as_ref().map(|template| format!("t{}", hex::encode(&Sha256::digest(template.to_string())[..4]))),
-        (*rule == Rule::Simultaneous).then(|| rule.to_string()),
-        spectra.then(|| "spectra".to_owned()),
-        (!symmetry).then(|| "nosym".to_owned()),
-        (*seed != 0).then(|| format!("seed{seed}")),
-        (keep != DEFAULT_KEEP).then(|| if keep == KEEP_ALL { "keepall".to_owned() } else { format!("keep{keep}") }),
-    ];
-    extras.into_iter().flatten().fold(format!("{size}x{size}-{symbols}-{mode}"), |name, extra| name + "-" + &extra)
+fn usual_name(definition: &Definition, keep: Keep) -> String {
+    let mut name = format!("{0}x{0}-{1}-{2}", definition.size, definition.symbols, definition.mode);
+    if let Some(template) = &definition.template {
+        let hash = Sha256::digest(template.to_string());
+        name += &format!("-t{}", hex::encode(&hash[..TEMPLATE_HASH_BYTES]));
+    }
+    if definition.rule == Rule::Simultaneous {
+        name += "-simultaneous";
+    }
+    if definition.spectra {
+        name += "-spectra";
+    }
+    if !definition.symmetry {
+        name += "-nosym";
+    }
+    if definition.seed != 0 {
+        name += &format!("-seed{}", definition.seed);
+    }
+    if keep != DEFAULT_KEEP {
+        name += &format!("-keep{keep}");
+    }
+    name
 }
 
 #[cfg(test)]
@@ -135,15 +160,21 @@ mod tests {
 
     #[test]
     fn usual_names_stay_as_released() {
-        let mut definition = Definition::new(3, Symbols::STRAIGHT);
-        assert_eq!(usual_name(&definition, 1000), "3x3-0123-perfect");
-        (definition.template, definition.mode, definition.rule) =
-            ("01./.../...".parse().ok(), Mode::Spectrum, Rule::Simultaneous);
-        (definition.spectra, definition.symmetry, definition.seed) = (true, false, 7);
-        assert_eq!(
-            usual_name(&definition, KEEP_ALL),
-            "3x3-0123-spectrum-tc7462ed0-simultaneous-spectra-nosym-seed7-keepall"
-        );
+        let plain = Definition::builder(3).build().unwrap();
+        assert_eq!(usual_name(&plain, Keep::new(1000)), "3x3-0123-perfect");
+        assert_eq!(usual_name(&plain, Keep::new(5)), "3x3-0123-perfect-keep5");
+
+        let unusual = Definition::builder(3)
+            .template(template("01./.../...").unwrap())
+            .mode(Mode::Spectrum)
+            .rule(Rule::Simultaneous)
+            .spectra(true)
+            .symmetry(false)
+            .seed(7)
+            .build()
+            .unwrap();
+        let expected = "3x3-0123-spectrum-tc7462ed0-simultaneous-spectra-nosym-seed7-keepall";
+        assert_eq!(usual_name(&unusual, Keep::ALL), expected);
     }
 
     #[test]

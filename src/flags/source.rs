@@ -4,7 +4,7 @@ use std::env;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use coinperm_coordinator::Folder;
+use coinperm_coordinator::internal::Folder;
 
 use crate::cluster::environment::{self, COORDINATOR};
 use crate::cluster::remote::Remote;

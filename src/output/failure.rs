@@ -4,11 +4,16 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
-use coinperm_coordinator::Error as StateError;
+use coinperm_coordinator::internal::Error as StateError;
+use coinperm_core::DefinitionError;
 use coinperm_proto::Malformed;
 
+use crate::output::advice::explained;
 use crate::output::interrupted::Interrupted;
 use crate::output::logging;
+
+const FAILURE: u8 = 1;
+const BAD_INPUT: u8 = 2;
 
 /// The user's arguments or input are at fault, so the exit code is 2.
 #[derive(Debug, thiserror::Error)]
@@ -23,15 +28,23 @@ pub fn bad_input(cause: impl Display) -> anyhow::Error {
 /// Prints `error` and gives its exit code.
 pub fn report(error: &anyhow::Error) -> ExitCode {
     // A reader that has seen enough, such as `head`, is no failure.
-    if error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+    if let Some(cause) = error.downcast_ref::<io::Error>()
+        && cause.kind() == io::ErrorKind::BrokenPipe
+    {
         return ExitCode::SUCCESS;
     }
-    let is_bad_request = |cause: &StateError| cause.is_refusal() || matches!(cause, StateError::NoState(_));
-    let (label, code) = match error.downcast_ref::<Interrupted>() {
-        Some(interrupted) => ("", interrupted.exit_code()),
-        None if error.is::<BadInput>() || error.is::<Malformed>() => ("error: ", 2),
-        None => ("error: ", if error.downcast_ref().is_some_and(is_bad_request) { 2 } else { 1 }),
-    };
-    logging::final_error(label, &format!("{error:#}"), code);
+    if let Some(interrupted) = error.downcast_ref::<Interrupted>() {
+        logging::final_error("", &interrupted.to_string(), interrupted.exit_code());
+        return ExitCode::from(interrupted.exit_code());
+    }
+    let code = if is_bad_input(error) { BAD_INPUT } else { FAILURE };
+    logging::final_error("error: ", &explained(error), code);
     ExitCode::from(code)
+}
+
+fn is_bad_input(error: &anyhow::Error) -> bool {
+    if let Some(cause) = error.downcast_ref::<StateError>() {
+        return cause.is_refusal() || matches!(cause, StateError::NoState(_));
+    }
+    error.is::<BadInput>() || error.is::<Malformed>() || error.is::<DefinitionError>()
 }

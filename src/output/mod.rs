@@ -1,9 +1,11 @@
 //! Whatever a command puts out: results, files, logs, progress, and its last error.
 
+pub mod advice;
 pub mod failure;
 pub mod file;
 pub mod interrupted;
 pub mod logging;
 pub mod progress;
+pub mod range_list;
 pub mod report_text;
 pub mod terminal;

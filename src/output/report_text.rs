@@ -1,176 +1,217 @@
 //! A run's report in words. The terminal and the dashboard say the same things.
 
 use anyhow::Result;
-use coinperm_core::Histogram;
+use coinperm_coordinator::internal::{Report, Status};
+use coinperm_core::{BigUint, Rule, ShardInterval};
 use coinperm_formats::histograms::{Histograms, Series, series};
-use coinperm_formats::words::{cost, counted, duration, fields, grouped, percent, rounded, table};
-use coinperm_proto::v1::RunReport;
-use num_bigint::BigUint;
+use coinperm_formats::words::{approximate, cost, counted, duration, fields, grouped, percent, rounded, table};
 
 use crate::output::terminal::print_either;
 
-const COMMONEST: usize = 5;
+const COMMONEST_BINS_SHOWN: usize = 5;
 const GAPS_SHOWN: usize = 5;
 
-/// A count of a report, which holds them in decimal.
-pub fn number(count: &str) -> BigUint {
-    count.parse().unwrap_or_default()
+/// Whether the report will stay as it is, unless the run is resumed after a limit or a cancellation.
+pub fn has_ended(report: &Report) -> bool {
+    let may_go_on = matches!(report.status, Status::Running(_) | Status::Paused);
+    !report.is_open && !may_go_on
 }
 
-/// A count of a report as a float.
-pub fn approximate(count: &str) -> f64 {
-    count.parse().unwrap_or_default()
+/// The share of its space that a run has covered, from 0 to 1.
+pub fn covered_share(report: &Report) -> f64 {
+    approximate(&report.covered) / approximate(&report.space)
 }
 
-/// The share of its space that a run has covered.
-pub fn covered_percent(report: &RunReport) -> String {
-    percent(&number(&report.covered), &number(&report.space))
+pub fn covered_percent(report: &Report) -> String {
+    percent(&report.covered, &report.space)
 }
 
 /// A run's histograms as the writers and plots take them, if it has any.
-pub fn histograms(report: &RunReport) -> Option<Histograms> {
-    let decimal = report.histograms.as_ref()?;
-    let parse = |counts: &std::collections::BTreeMap<u32, String>| -> Histogram {
-        counts.iter().map(|(&key, count)| (key, count.parse().unwrap_or_default())).collect()
-    };
+pub fn histograms(report: &Report) -> Option<Histograms> {
+    let counts = report.histograms.clone()?;
     Some(Histograms {
         subject: subject(report),
-        covered_boards: number(&report.covered),
-        total_boards: number(&report.space),
-        is_final: is_complete(report),
-        cycle_count: parse(&decimal.cycle_count),
-        longest_cycle: parse(&decimal.longest_cycle),
-        cycle_length: parse(&decimal.cycle_length),
+        covered_boards: report.covered.clone(),
+        total_boards: report.space.clone(),
+        is_final: report.status.is_complete(),
+        cycle_count: counts.cycle_count,
+        longest_cycle: counts.longest_cycle,
+        cycle_length: counts.cycle_length,
     })
 }
 
-pub fn is_complete(report: &RunReport) -> bool {
-    report.status == "complete"
-}
-
-/// Whether the report will stay as it is, unless the run is resumed after a limit or a cancellation.
-pub fn has_ended(report: &RunReport) -> bool {
-    !report.open && !["running", "paused"].contains(&report.status.as_str())
-}
-
 /// What is searched: `5×5 on 012`, and whatever else is not the default.
-pub fn subject(report: &RunReport) -> String {
-    let template = report.template.as_ref().map(|template| format!(", template {template}")).unwrap_or_default();
-    let rule = if report.rule == "sequential" { "" } else { ", simultaneous rule" };
-    format!("{0}×{0} on {1}{template}{rule}", report.size, report.symbols)
+pub fn subject(report: &Report) -> String {
+    let subject = &report.subject;
+    let mut words = format!("{0}×{0} on {1}", subject.size, subject.symbols);
+    if let Some(template) = &subject.template {
+        words += &format!(", template {template}");
+    }
+    if subject.rule == Rule::Simultaneous {
+        words += ", simultaneous rule";
+    }
+    words
 }
 
-pub fn perfect(report: &RunReport) -> String {
+pub fn perfect(report: &Report) -> String {
+    let has_none = report.perfect == BigUint::ZERO;
     let boards = counted(&report.perfect, "board");
-    match (is_complete(report), report.perfect == "0", &report.perfect_classes) {
-        (true, true, _) => "0: none exists in this space".to_owned(),
-        (true, false, Some(classes)) => format!("{boards}, in {}", counted(classes, "class")),
-        (true, false, None) => boards,
-        (false, true, _) => "none found so far".to_owned(),
-        (false, false, _) => format!("{boards} so far (not final)"),
+    if !report.status.is_complete() {
+        return if has_none { "none found so far".to_owned() } else { format!("{boards} so far (not final)") };
+    }
+    if has_none {
+        return "0: none exists in this space".to_owned();
+    }
+    match &report.perfect_classes {
+        Some(classes) => format!("{boards}, in {}", counted(classes, "class")),
+        None => boards,
     }
 }
 
-pub fn estimate(report: &RunReport) -> String {
-    report.estimate.map_or_else(
-        || "too little to tell yet".to_owned(),
-        |estimate| {
-            let [perfect, low, high] = [estimate.perfect, estimate.low, estimate.high].map(rounded);
-            format!("{perfect} in the whole space (95% interval {low} to {high})")
-        },
-    )
+pub fn estimate(report: &Report) -> String {
+    let Some(estimate) = report.estimate else {
+        return "too little to tell yet".to_owned();
+    };
+    let perfect = rounded(estimate.perfect);
+    let low = rounded(estimate.low);
+    let high = rounded(estimate.high);
+    format!("{perfect} in the whole space (95% interval {low} to {high})")
 }
 
-pub fn rate(report: &RunReport) -> String {
-    let rate = report.progress.and_then(|progress| progress.boards_per_second);
-    rate.map_or_else(|| "unknown".to_owned(), |rate| format!("{} boards/s", rounded(rate)))
+pub fn rate(report: &Report) -> String {
+    match report.status.progress().and_then(|progress| progress.boards_per_second) {
+        Some(rate) => format!("{} boards/s", rounded(rate)),
+        None => "unknown".to_owned(),
+    }
 }
 
-pub fn eta(report: &RunReport) -> String {
-    report.progress.and_then(|progress| progress.seconds_left).map_or_else(|| "unknown".to_owned(), duration)
+pub fn eta(report: &Report) -> String {
+    match report.status.progress().and_then(|progress| progress.seconds_left) {
+        Some(seconds) => duration(seconds),
+        None => "unknown".to_owned(),
+    }
+}
+
+/// Items with commas between them.
+pub fn listed(items: &[impl ToString]) -> String {
+    let texts: Vec<String> = items.iter().map(ToString::to_string).collect();
+    texts.join(", ")
 }
 
 /// The labelled facts of a report, without its boards and histograms.
-pub fn facts(report: &RunReport) -> Vec<(&'static str, String)> {
-    let mut lines = vec![("space", format!("{}: {}", subject(report), counted(&report.space, "board")))];
-    lines.extend(report.part.clone().map(|part| ("part", part)));
+pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
+    let mut lines = Vec::new();
+    lines.push(("space", format!("{}: {}", subject(report), counted(&report.space, "board"))));
+    if let Some(part) = report.part {
+        lines.push(("part", part.to_string()));
+    }
     lines.push(("covered", format!("{} ({})", counted(&report.covered, "board"), covered_percent(report))));
     lines.push(("perfect", perfect(report)));
-    if is_complete(report) {
-        lines.extend(report.reason.clone().map(|theorem| ("theorem", theorem)));
-    } else {
-        lines.push(("estimate", estimate(report)));
-        lines.extend(report.cpu_seconds_left.map(|seconds| ("to finish", format!("about {}", cost(seconds)))));
+    if let Status::Complete { theorem: Some(theorem) } = &report.status {
+        lines.push(("theorem", theorem.clone()));
     }
-    if let Some(progress) = report.progress {
+    if !report.status.is_complete() {
+        lines.push(("estimate", estimate(report)));
+    }
+    if let Some(seconds) = report.cpu_seconds_left {
+        lines.push(("to finish", format!("about {}", cost(seconds))));
+    }
+    if let Some(progress) = report.status.progress() {
         lines.push(("rate", format!("{}, from {}", rate(report), counted(progress.workers, "worker"))));
         lines.push(("ETA", eta(report)));
     } else if report.gap_count > 0 {
-        let named = &report.gaps[..report.gaps.len().min(GAPS_SHOWN)];
-        let more = report.gap_count - named.len() as u64;
-        let more = if more > 0 { format!(", and {}", counted(more, "more gap")) } else { String::new() };
-        lines.push(("missing", format!("shards {}{more}", named.join(", "))));
+        lines.push(("missing", missing_shards(&report.gaps, report.gap_count)));
     }
-    if report.audits_passed + report.audits_pending > 0 {
-        let (passed, pending) = (counted(report.audits_passed, "range"), grouped(report.audits_pending));
+    if report.audits.passed > 0 || report.audits.pending > 0 {
+        let passed = counted(report.audits.passed, "range");
+        let pending = grouped(report.audits.pending);
         lines.push(("audits", format!("{passed} confirmed, {pending} pending")));
     }
     if !report.shut_out.is_empty() {
-        lines.push(("shut out", format!("{}; nothing of theirs is counted", report.shut_out.join(", "))));
+        lines.push(("shut out", format!("{}; nothing of theirs is counted", listed(&report.shut_out))));
     }
-    lines.extend(report.distinct_spectra.map(|count| ("spectra", format!("{} distinct", grouped(count)))));
+    if let Some(count) = report.distinct_spectra {
+        lines.push(("spectra", format!("{} distinct", grouped(count))));
+    }
     lines.push(("CPU time", cost(report.cpu_seconds)));
     lines
 }
 
-pub fn heading(report: &RunReport) -> String {
-    let reason = report.reason.as_ref().filter(|_| !is_complete(report)).map(|reason| format!(", because {reason}"));
-    format!("{}: {}{}", report.name, report.status, reason.unwrap_or_default())
+fn missing_shards(earliest_gaps: &[ShardInterval], gap_count: u64) -> String {
+    let shown = &earliest_gaps[..earliest_gaps.len().min(GAPS_SHOWN)];
+    let mut words = format!("shards {}", listed(shown));
+    let not_shown = gap_count.saturating_sub(shown.len() as u64);
+    if not_shown > 0 {
+        words += &format!(", and {}", counted(not_shown, "more gap"));
+    }
+    words
 }
 
+pub fn heading(report: &Report) -> String {
+    let mut heading = format!("{}: {}", report.name, report.status.name());
+    if let Status::Stopped(reason) = &report.status {
+        heading += &format!(", because {reason}");
+    }
+    heading
+}
+
+/// A histogram's commonest bins with their shares: `6 (20.1%), 8 (15.0%), and 30 rarer`.
 fn commonest(series: &Series) -> String {
-    let mut counts: Vec<_> = series.counts.iter().map(|(&key, count)| (key, *count as f64)).collect();
-    let total: f64 = counts.iter().map(|(_, count)| count).sum();
-    counts.sort_by(|(_, one), (_, other)| other.total_cmp(one));
-    let shares =
-        counts.iter().take(COMMONEST).map(|(key, count)| format!("{key} ({}%)", rounded(100.0 * count / total)));
-    shares
-        .chain((counts.len() > COMMONEST).then(|| format!("and {} rarer", counts.len() - COMMONEST)))
-        .collect::<Vec<_>>()
-        .join(", ")
+    let mut bins: Vec<(u32, f64)> = series.counts.iter().map(|(&key, &count)| (key, count as f64)).collect();
+    let total: f64 = bins.iter().map(|(_, count)| count).sum();
+    bins.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+
+    let mut pieces = Vec::new();
+    for (key, count) in bins.iter().take(COMMONEST_BINS_SHOWN) {
+        pieces.push(format!("{key} ({}%)", rounded(100.0 * count / total)));
+    }
+    if bins.len() > COMMONEST_BINS_SHOWN {
+        pieces.push(format!("and {} rarer", bins.len() - COMMONEST_BINS_SHOWN));
+    }
+    pieces.join(", ")
 }
 
-pub fn text(report: &RunReport) -> String {
+pub fn text(report: &Report) -> String {
+    let name = &report.name;
     let mut lines = facts(report);
-    if let Some(histograms) = histograms(report).filter(|histograms| !histograms.cycle_count.is_empty()) {
-        lines.extend(series(&histograms).iter().map(|series| (series.key_label, commonest(series))));
-        lines.push(("", format!("`coinperm export {} --histograms` lists every count", report.name)));
+    if let Some(histograms) = histograms(report)
+        && !histograms.cycle_count.is_empty()
+    {
+        for series in series(&histograms) {
+            lines.push((series.key_label, commonest(&series)));
+        }
+        lines.push(("", format!("`coinperm export {name} --histograms` lists every count")));
     }
     if !report.boards.is_empty() {
-        lines.push((
-            "kept",
-            format!("{}, which `coinperm export {}` lists", counted(&report.kept, "board"), report.name),
-        ));
-        lines.extend(report.boards.iter().map(|board| ("", board.clone())));
+        lines.push(("kept", format!("{}, which `coinperm export {name}` lists", counted(report.kept, "board"))));
+        for board in &report.boards {
+            lines.push(("", board.to_string()));
+        }
     }
     fields(&heading(report), &lines)
 }
 
 /// One row for each run.
-pub fn overview(reports: &[RunReport]) -> String {
+pub fn overview(reports: &[Report]) -> String {
     if reports.is_empty() {
         return "There are no runs yet.\n".to_owned();
     }
-    let row = |report: &RunReport| {
-        let covered = covered_percent(report);
-        let pace = if report.progress.is_some() { [rate(report), eta(report)] } else { Default::default() };
-        let [rate, eta] = pace;
-        [report.name.clone(), report.status.clone(), covered, perfect(report), rate, eta]
-    };
     let headings = ["run", "status", "covered", "perfect", "rate", "ETA"].map(str::to_owned);
-    table(&[headings].into_iter().chain(reports.iter().map(row)).collect::<Vec<_>>())
+    let mut rows = vec![headings];
+    for report in reports {
+        let is_running = report.status.progress().is_some();
+        rows.push([
+            report.name.to_string(),
+            report.status.name().to_owned(),
+            covered_percent(report),
+            perfect(report),
+            if is_running { rate(report) } else { String::new() },
+            if is_running { eta(report) } else { String::new() },
+        ]);
+    }
+    table(&rows)
 }
 
-pub fn print(report: &RunReport, json: bool) -> Result<()> {
+pub fn print(report: &Report, json: bool) -> Result<()> {
     print_either(json, report, || text(report))
 }

@@ -10,6 +10,7 @@ mod damage;
 mod dashboard;
 mod expected;
 mod interruptions;
+mod logs;
 mod merge;
 mod open_ended;
 mod state;

@@ -1,0 +1,126 @@
+//! A run's ranges on standard output. They are written as they come, since a long run has millions.
+
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread::{self, JoinHandle};
+
+use coinperm_coordinator::internal::{RangeReport, Report};
+use coinperm_formats::words::grouped;
+use serde::ser::{Error as _, SerializeSeq};
+use serde::{Serialize, Serializer};
+
+use crate::output::report_text::listed;
+
+/// The column of shards is as wide as two numbers of the run's length, within these bounds.
+const FEWEST_DIGITS: usize = 3;
+const MOST_DIGITS: usize = 12;
+const RANGES_AHEAD_OF_THE_OUTPUT: usize = 1000;
+
+/// The ranges as a table, followed by the run's gaps.
+pub struct TextRangeList<'a> {
+    report: &'a Report,
+    output: BufWriter<StdoutLock<'static>>,
+    shards_width: usize,
+}
+
+impl<'a> TextRangeList<'a> {
+    pub fn begin(report: &'a Report) -> io::Result<Self> {
+        let digits = report.shards.to_string().len().clamp(FEWEST_DIGITS, MOST_DIGITS);
+        let shards_width = digits + "..".len() + digits;
+        let mut list = Self { report, output: BufWriter::new(io::stdout().lock()), shards_width };
+        list.write_row(["shards", "state", "kernel", "perfect", "worker"])?;
+        Ok(list)
+    }
+
+    pub fn add(&mut self, range: &RangeReport) -> io::Result<()> {
+        let shards = range.shards.to_string();
+        let state = range.state.to_string();
+        let perfect = range.perfect.as_ref().map(grouped).unwrap_or_default();
+        self.write_row([&shards, &state, range.kernel.as_str(), &perfect, range.worker.as_str()])
+    }
+
+    fn write_row(&mut self, [shards, state, kernel, perfect, worker]: [&str; 5]) -> io::Result<()> {
+        let width = self.shards_width;
+        writeln!(self.output, "{shards:width$}  {state:13}  {kernel:6}  {perfect:>15}  {worker}")
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        let gaps = &self.report.gaps;
+        if self.report.gap_count > gaps.len() as u64 {
+            writeln!(self.output, "not done: {}, and more", listed(gaps))?;
+        } else if !gaps.is_empty() {
+            writeln!(self.output, "not done: {}", listed(gaps))?;
+        }
+        self.output.flush()
+    }
+}
+
+/// The report in JSON, with the ranges as one more field.
+///
+/// serde pulls a sequence, while the ranges are pushed. So it writes on a thread of its own, and pulls from a channel.
+pub struct JsonRangeList {
+    sender: SyncSender<Item>,
+    writer: JoinHandle<io::Result<()>>,
+}
+
+enum Item {
+    Range(RangeReport),
+    End,
+}
+
+#[derive(Serialize)]
+struct ReportWithRanges {
+    #[serde(flatten)]
+    report: Report,
+    ranges: IncomingRanges,
+}
+
+struct IncomingRanges(Receiver<Item>);
+
+impl Serialize for IncomingRanges {
+    fn serialize<Output: Serializer>(&self, serializer: Output) -> Result<Output::Ok, Output::Error> {
+        let mut sequence = serializer.serialize_seq(None)?;
+        for item in &self.0 {
+            match item {
+                Item::Range(range) => sequence.serialize_element(&range)?,
+                Item::End => return sequence.end(),
+            }
+        }
+        // The JSON stays unclosed, so that a part of the list cannot pass for all of it.
+        Err(Output::Error::custom("the list of ranges was cut short"))
+    }
+}
+
+impl JsonRangeList {
+    pub fn begin(report: Report) -> io::Result<Self> {
+        let (sender, receiver) = sync_channel(RANGES_AHEAD_OF_THE_OUTPUT);
+        let whole = ReportWithRanges { report, ranges: IncomingRanges(receiver) };
+        let writer = thread::Builder::new().spawn(move || {
+            let mut output = BufWriter::new(io::stdout().lock());
+            serde_json::to_writer(&mut output, &whole)?;
+            writeln!(output)?;
+            output.flush()
+        })?;
+        Ok(Self { sender, writer })
+    }
+
+    /// It fails only if the writer has, and then [`finish`](Self::finish) tells why.
+    pub fn add(&self, range: RangeReport) -> io::Result<()> {
+        self.sender.send(Item::Range(range)).map_err(|_| io::Error::other("the output has stopped"))
+    }
+
+    /// Ends the list, given how the listing went. A failure to write comes before the failure that it caused there.
+    pub fn finish(self, listing: anyhow::Result<()>) -> anyhow::Result<()> {
+        if listing.is_ok() {
+            // If the writer has stopped, joining it tells why.
+            let _ = self.sender.send(Item::End);
+        }
+        drop(self.sender);
+        let writing = self.writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        match writing {
+            // serde_json gives this kind to the error for a list that was cut short.
+            Err(cause) if cause.kind() == io::ErrorKind::InvalidData && listing.is_err() => listing,
+            writing => Ok(writing?),
+        }
+    }
+}
