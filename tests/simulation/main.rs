@@ -5,37 +5,61 @@
 mod cluster;
 mod machine;
 mod reference;
+mod verdict;
 
 use std::ops::Range;
-use std::panic;
+use std::{env, panic};
 
+use coinperm_coordinator::internal::Report;
 use rayon::prelude::*;
 
 use crate::cluster::Cluster;
 
+const USUAL_SEEDS: Range<u64> = 0..300;
+/// Among this many seeds, some have a worker that computes wrongly.
+const SEEDS_FOR_A_WRONG_WORKER: usize = 100;
+
 fn seeds() -> Range<u64> {
-    let text = std::env::var("COINPERM_SEEDS").unwrap_or_else(|_| "0..300".to_owned());
+    let Ok(text) = env::var("COINPERM_SEEDS") else {
+        return USUAL_SEEDS;
+    };
     let (start, end) = text.split_once("..").expect("write COINPERM_SEEDS like 0..300");
     start.parse().unwrap()..end.parse().unwrap()
 }
 
+/// The final report, or what went wrong and under which seed.
+fn simulate(seed: u64) -> Result<Report, String> {
+    match panic::catch_unwind(|| Cluster::new(seed).run()) {
+        Ok(Ok(report)) => Ok(report),
+        Ok(Err(fault)) => Err(format!("seed {seed}: {fault}")),
+        Err(_) => Err(format!("seed {seed}: a panic")),
+    }
+}
+
 #[test]
 fn every_run_ends_with_the_exact_totals() {
-    let simulate = |seed| {
-        let outcome = panic::catch_unwind(|| Cluster::new(seed).run()).unwrap_or_else(|_| Err("a panic".to_owned()));
-        outcome.map(|report| report.shut_out.len()).map_err(|fault| format!("seed {seed}: {fault}"))
-    };
-    let outcomes: Vec<_> = seeds().into_par_iter().map(simulate).collect();
-    let faults: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).collect();
+    let count_shut_out = |seed| simulate(seed).map(|report| report.shut_out.len());
+    let outcomes: Vec<Result<usize, String>> = seeds().into_par_iter().map(count_shut_out).collect();
+    let mut faults = Vec::new();
+    let mut shut_out = 0;
+    for outcome in &outcomes {
+        match outcome {
+            Ok(workers) => shut_out += workers,
+            Err(fault) => faults.push(fault),
+        }
+    }
     assert!(faults.is_empty(), "{faults:#?}");
-    let shut_out: usize = outcomes.iter().flatten().sum();
     println!("{} runs were exact, and shut out {shut_out} wrong workers", outcomes.len());
-    assert!(shut_out > 0 || outcomes.len() < 100, "no seed exercised a wrong worker");
+    if outcomes.len() >= SEEDS_FOR_A_WRONG_WORKER {
+        assert!(shut_out > 0, "no seed exercised a wrong worker");
+    }
 }
 
 #[test]
 fn a_seed_repeats_exactly() {
-    (0..20).for_each(|seed| assert_eq!(Cluster::new(seed).run(), Cluster::new(seed).run()));
+    for seed in 0..20 {
+        assert_eq!(Cluster::new(seed).run(), Cluster::new(seed).run());
+    }
 }
 
 #[test]
