@@ -113,11 +113,12 @@ impl<'a> SymmetryFilter<'a> {
     // Complete boards.
 
     /// How many boards this one counts for: the size of its class, or 0 if another image represents that.
-    #[inline]
+    #[inline(always)]
     pub fn weight(&self, code: BoardCode) -> u64 {
-        if !self.is_reduced() {
-            return 1;
-        }
+        if self.is_reduced() { self.reduced_weight(code) } else { 1 }
+    }
+
+    fn reduced_weight(&self, code: BoardCode) -> u64 {
         self.weight_given(code, self.test_node(0, code))
     }
 

@@ -43,6 +43,8 @@ pub(crate) struct Prefixes<'a> {
     offsets: Range<u64>,
     /// The number of the next shard.
     number: Limbs,
+    /// The prefix of the latest one.
+    prefix: Limbs,
 }
 
 /// The finaliser of SplitMix64 (Steele, Lea and Flood, 2014; constants by David Stafford).
@@ -111,14 +113,15 @@ impl ShardOrder {
     pub fn prefixes(&self, start: &Limbs, offsets: Range<u64>) -> Prefixes<'_> {
         let mut number = *start;
         self.advance(&mut number, offsets.start);
-        Prefixes { order: self, offsets, number }
+        Prefixes { order: self, offsets, number, prefix: Limbs::default() }
     }
 
     /// The prefix of the one shard at `offset` from the shard numbered `start`.
     pub(super) fn prefix_at(&self, start: &Limbs, offset: u64) -> Limbs {
-        let mut number = *start;
-        self.advance(&mut number, offset);
-        self.prefix_of(number)
+        let mut limbs = *start;
+        self.advance(&mut limbs, offset);
+        self.turn_into_prefix(&mut limbs);
+        limbs
     }
 
     /// Replaces `digits` with those of a prefix.
@@ -171,11 +174,10 @@ impl ShardOrder {
     }
 
     #[inline]
-    fn prefix_of(&self, mut limbs: Limbs) -> Limbs {
+    fn turn_into_prefix(&self, number: &mut Limbs) {
         for round in 0..self.round_keys.len() {
-            self.apply_round::<false>(&mut limbs, round);
+            self.apply_round::<false>(number, round);
         }
-        limbs
     }
 
     /// Adds a hash of one half of the limbs to the other half, or with `UNDO` subtracts it. The halves take turns.
@@ -208,14 +210,14 @@ fn add_hash<const UNDO: bool>(key: u64, hashed: &[u16], changed: &mut [u16], rad
     }
 }
 
-impl Iterator for Prefixes<'_> {
-    type Item = (u64, Limbs);
-
+impl Prefixes<'_> {
+    /// The next shard's offset and prefix. The prefix is lent, since a copy would wait for each limb's last write.
     #[inline(always)]
-    fn next(&mut self) -> Option<(u64, Limbs)> {
+    pub fn next_shard(&mut self) -> Option<(u64, &Limbs)> {
         let offset = self.offsets.next()?;
-        let prefix = self.order.prefix_of(self.number);
+        self.prefix = self.number;
         self.order.advance(&mut self.number, 1);
-        Some((offset, prefix))
+        self.order.turn_into_prefix(&mut self.prefix);
+        Some((offset, &self.prefix))
     }
 }

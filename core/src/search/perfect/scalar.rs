@@ -11,7 +11,7 @@ use crate::search::links::{Links, moves_by_digit};
 use crate::search::shard::CurrentShard;
 use crate::search::sieve::Sieve;
 use crate::simd::Instructions;
-use crate::space::{BoardCode, Layout};
+use crate::space::{BoardCode, Layout, Limbs};
 
 pub(crate) struct PerfectSearch<'a> {
     shard: CurrentShard<'a>,
@@ -44,17 +44,16 @@ impl<'a> PerfectSearch<'a> {
         }
     }
 
+    /// In a large space this loop is nearly all the work, and it is fastest as a function of its own.
+    #[inline(never)]
     pub fn search(&mut self, offsets: Range<u64>) {
         if self.template_closes_cycle {
             return;
         }
-        for (offset, prefix) in self.shard.prefixes(offsets) {
-            if self.sieve.rejects(&prefix) {
-                continue;
-            }
-            if let Some(code) = self.shard.move_to(&prefix) {
-                self.search_shard(code);
-                self.hits.end_shard(offset);
+        let mut prefixes = self.shard.prefixes(offsets);
+        while let Some((offset, prefix)) = prefixes.next_shard() {
+            if !self.sieve.rejects(prefix) {
+                self.search_shard(offset, prefix);
             }
         }
     }
@@ -67,7 +66,11 @@ impl<'a> PerfectSearch<'a> {
         self.hits.finish()
     }
 
-    fn search_shard(&mut self, code: BoardCode) {
+    #[inline(never)]
+    fn search_shard(&mut self, offset: u64, prefix: &Limbs) {
+        let Some(code) = self.shard.move_to(prefix) else {
+            return;
+        };
         self.links.copy_from(&self.template_links);
         for (height, digit) in self.shard.prefix_cells() {
             let moves = &self.moves_by_digit[digit];
@@ -79,6 +82,7 @@ impl<'a> PerfectSearch<'a> {
         if let Some(vector) = &mut self.vector {
             vector.flush(&self.shard, &mut self.hits);
         }
+        self.hits.end_shard(offset);
     }
 
     /// Searches below the node in hand, on which no cycle has closed. Leaves the links as it found them.

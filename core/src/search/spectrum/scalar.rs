@@ -48,8 +48,9 @@ impl<'a> SpectrumSearch<'a> {
     }
 
     pub fn search(&mut self, offsets: Range<u64>) {
-        for (offset, prefix) in self.shard.prefixes(offsets) {
-            if let Some(code) = self.shard.move_to(&prefix) {
+        let mut prefixes = self.shard.prefixes(offsets);
+        while let Some((offset, prefix)) = prefixes.next_shard() {
+            if let Some(code) = self.shard.move_to(prefix) {
                 self.search_shard(code);
                 self.collector.end_shard(offset);
             }
