@@ -1,7 +1,7 @@
 //! Released items that newer ones replace. They keep working, and nothing else in this crate uses them.
 //!
-//! These are the only methods that lie outside their type's module. Those of the result types take a [`Space`], which is
-//! built on those types, so at home they would make two modules import each other.
+//! These are the only methods that lie outside their type's module. Those of the result types take a [`Space`], which
+//! is built on those types, so at home they would make two modules import each other.
 
 #![allow(deprecated, reason = "these items refer to each other")]
 

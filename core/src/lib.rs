@@ -34,8 +34,8 @@
 //!
 //! # Histograms, and the boards themselves
 //!
-//! [`Mode::Spectrum`] counts the cycles of every board, in a [`Tally`]. Any search can also keep the first perfect boards
-//! that it meets.
+//! [`Mode::Spectrum`] counts the cycles of every board, in a [`Tally`]. Any search can also keep the first perfect
+//! boards that it meets.
 //!
 //! ```
 //! use coinperm_core::{Definition, Kernel, Mode, Space};
@@ -97,7 +97,6 @@ pub use game::{
     UnknownRule, naive, notebook,
 };
 pub use multiway::{Coins, Maze, NoCentre};
-/// The integer of any size in which boards and shards are counted.
 pub use num_bigint::BigUint;
 pub use results::{Estimate, Findings, Histogram, MAX_SPECTRA, Tally};
 pub use search::{Kernel, UnavailableKernel};

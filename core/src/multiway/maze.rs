@@ -17,7 +17,7 @@ pub struct Maze {
     solution_count: BigUint,
 }
 
-/// The board has an even size.
+/// Why a board has no [`Maze`]: its size is even.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the coins of a maze start on the centre cell, so its board needs an odd size")]
 pub struct NoCentre;

@@ -9,7 +9,8 @@ use crate::space::Place;
 pub struct Findings {
     /// The totals.
     pub tally: Tally,
-    /// The earliest perfect boards, as many as were wanted. [`Space::kept_boards`](crate::Space::kept_boards) reads them.
+    /// The earliest perfect boards, as many as were wanted. [`Space::kept_boards`](crate::Space::kept_boards) reads
+    /// them.
     pub kept: Vec<Place>,
 }
 

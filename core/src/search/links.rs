@@ -9,8 +9,9 @@
 //!   cell has n² points, and its arrow matters at those points only.
 //! - A half step comes to a point as an *entry*. The arrow changes the position, which gives the *exit*, a point of the
 //!   same cell. Then the coins swap, which leads from that exit to another entry, whatever the arrows are.
-//! - A *link* leads from an exit of an undecided cell to the next entry of an undecided cell. It skips the decided cells
-//!   on the way, and its *length* counts the half steps. The links are all that a node needs to know of those cells.
+//! - A *link* leads from an exit of an undecided cell to the next entry of an undecided cell. It skips the decided
+//!   cells on the way, and its *length* counts the half steps. The links are all that a node needs to know of those
+//!   cells.
 //! - To *eliminate* a cell is to put an arrow in it, and so to connect each entry to its exit. The link into the entry
 //!   and the link out of the exit become one. If they are one link already, a cycle has *closed*.
 //!
@@ -27,8 +28,8 @@
 //! length   8  3  3  8  7  2  3  1  1    14  2  2  2  6  4 13  1  1
 //! ```
 //!
-//! Put `↓` in the cell that goes next. That takes position 2 to 5, so entry 18 to exit 21, whose link leads back to 18. A
-//! cycle of 4 half steps has closed, and no board below is perfect. Put `←` there instead:
+//! Put `↓` in the cell that goes next. That takes position 2 to 5, so entry 18 to exit 21, whose link leads back to 18.
+//! A cycle of 4 half steps has closed, and no board below is perfect. Put `←` there instead:
 //!
 //! ```text
 //! entry        16 17 18 19 20 21 22 23 24
@@ -192,7 +193,8 @@ impl Links {
 
     // Without lengths, for finding perfect boards.
 
-    /// Whether the arrow takes some entry to an exit that leads straight back. Most nodes end so, and this writes nothing.
+    /// Whether the arrow takes some entry to an exit that leads straight back. Most nodes end so, and this writes
+    /// nothing.
     #[inline]
     pub fn closes_at_once(&self, height: usize, moves: &[u16]) -> bool {
         // On a board of one cell, that cycle is the whole game.

@@ -29,7 +29,8 @@ impl Reduction {
         }
     }
 
-    /// What `digit` in `cell` adds to a code. It adds `suffix_value` to the suffix, which is 0 for a cell of the prefix.
+    /// What `digit` in `cell` adds to a code. It adds `suffix_value` to the suffix, which is 0 for a cell of the
+    /// prefix.
     pub(super) fn increment(&self, cell: usize, digit: u64, suffix_value: u64) -> BoardCode {
         match self {
             Self::None => BoardCode::new([suffix_value, 0]),

@@ -1,6 +1,6 @@
-//! Many nodes that have the same number of undecided cells, and the steps of `blocks.rs` as loops over them.
+//! Many nodes that have the same number of undecided cells, and the stages of `blocks.rs` as loops over them.
 //!
-//! Each step is a loop of its own. One node's instructions form a long chain, in which each waits for the last, and
+//! Each stage is a loop of its own. One node's instructions form a long chain, in which each waits for the last, and
 //! short loops let the CPU overlap the chains of several nodes.
 
 use super::blocks::{Arrow, ZERO_BLOCK, eliminate_block, entry_of, link_to, on_cycle, one_cycle, pass_through_cell};
@@ -107,7 +107,7 @@ impl<const BLOCKS: usize> Batch<BLOCKS> {
 
     // Choosing the nodes on which to try a digit.
 
-    /// Step 1. By digit, the live nodes in which its arrow closes no cycle at once.
+    /// Stage 1. By digit, the live nodes in which its arrow closes no cycle at once.
     #[inline(always)]
     pub fn survivors_by_digit<S: Simd>(&self, simd: S, arrows: &[Arrow<BLOCKS>]) -> [QuadSets; MAX_DIGITS] {
         let next_cell = self.next_cell();
@@ -143,7 +143,7 @@ impl<const BLOCKS: usize> Batch<BLOCKS> {
 
     // Trying the digit on the selected nodes. `scratch` has room for one cell of each quad.
 
-    /// Steps 2 to 4. Makes the children of the selected quads from `first_quad` on, while there is room for them.
+    /// Stages 2 to 4. Makes the children of the selected quads from `first_quad` on, while there is room for them.
     /// Gives how many quads that was.
     #[inline(always)]
     pub fn expand_into<S: Simd, const FAR: bool>(
@@ -192,7 +192,7 @@ impl<const BLOCKS: usize> Batch<BLOCKS> {
         quad_count
     }
 
-    /// Steps 2 and 5, for nodes with one undecided cell. Lists the places, among the selected, of the perfect boards.
+    /// Stages 2 and 5, for nodes with one undecided cell. Lists the places, among the selected, of the perfect boards.
     #[inline(always)]
     pub fn find_perfect<S: Simd>(
         &self,
@@ -204,7 +204,7 @@ impl<const BLOCKS: usize> Batch<BLOCKS> {
         debug_assert_eq!(self.cells.len(), 1);
         let quads = self.selected.quads();
         let last_cells = &mut scratch[..quads.len()];
-        // The lowest block is left for step 5.
+        // The lowest block is left for stage 5.
         self.eliminate_next_cell::<S, false>(simd, arrow, quads, last_cells, 1);
 
         let mut perfect: QuadSets = [0; QUADS];
@@ -228,7 +228,7 @@ impl<const BLOCKS: usize> Batch<BLOCKS> {
         self.cells.last().expect("a node has an undecided cell")
     }
 
-    /// Steps 2 and 3. Puts `arrow` in the next cell of each quad, and eliminates its blocks down to `lowest_block`.
+    /// Stages 2 and 3. Puts `arrow` in the next cell of each quad, and eliminates its blocks down to `lowest_block`.
     #[inline(always)]
     fn eliminate_next_cell<S: Simd, const FAR: bool>(
         &self,

@@ -1,17 +1,18 @@
 //! Cell elimination by byte shuffles. Each function works on four nodes at once, but think of one.
 //!
-//! A *shuffle* replaces each of 16 bytes by the byte that it indexes in a table of 16. If both hold links, it follows 16
-//! links in one instruction. So a node is stored as *blocks* of 16 links, a byte each, and is eliminated a block at a
-//! time, from the highest. A cell is one block at 3×3, two at 5×5 and four at 7×7.
+//! A *shuffle* replaces each of 16 bytes by the byte that it indexes in a table of 16. If both hold links, it follows
+//! 16 links in one instruction. So a node is stored as *blocks* of 16 links, a byte each, and is eliminated a block at
+//! a time, from the highest. A cell is one block at 3×3, two at 5×5 and four at 7×7.
 //!
-//! A link is stored as its entry's number, less the first point of the highest block. So a link *inside* that block is 0
-//! to 15, and is its own shuffle index. Every other link is negative, and a shuffle gives 0 for it. A byte has 256
+//! A link is stored as its entry's number, less the first point of the highest block. So a link *inside* that block is
+//! 0 to 15, and is its own shuffle index. Every other link is negative, and a shuffle gives 0 for it. A byte has 256
 //! values, so a node has at most 16 blocks.
 //!
 //! # The example
 //!
-//! Here is the node `011/123/2..` of `search/links.rs`, whose links are each less 16. The last seven bytes of a block are
-//! padding, which leads to point 0 like the link of exit 20, and so does no harm.
+//! Here is the node `011/123/2..` of `search/links.rs`, whose links are each less 16. The last seven bytes of a block
+//! are padding, which leads to point 0 like the link of exit 20, and so does no harm. From here on, the points of the
+//! highest block are named as they are stored, so entry 18 is entry 2.
 //!
 //! ```text
 //! position          0   1   2   3   4   5   6   7   8    padding
@@ -19,39 +20,42 @@
 //! block 1           3 -15 -14 -13 -16   2 -12   7  -9    -16 …
 //! ```
 //!
-//! **1. Drop the node if the arrow closes a cycle at once** ([`Arrow::survivors`]). `↓` takes entry 2 to exit 5, and so on,
-//! so these links would lead straight back. One comparison finds that exit 5 has such a link. `←` has none.
+//! **Stage 1. Drop the node if the arrow closes a cycle at once** ([`Arrow::survivors`]). `↓` takes entry 2 to exit 5,
+//! and so on, so these links would lead straight back. One comparison finds that exit 5 has such a link. `←` has none.
 //!
 //! ```text
 //! closing for ↓     6   7   8   0   1   2   3   4   5
 //! closing for ←     1   2   0   4   5   3   7   8   6
 //! ```
 //!
-//! **2. Put the arrow in the cell** ([`Arrow::entry_links`]). A fixed shuffle gives each entry the link of its exit:
+//! **Stage 2. Put the arrow in the cell** ([`Arrow::entry_links`]). A fixed shuffle gives each entry the link of its
+//! exit:
 //!
 //! ```text
 //! by entry        -14   3 -15   2 -13 -16  -9 -12   7
 //! ```
 //!
-//! **3. Follow the links until they leave the block** ([`eliminate_block`]). Each link that is inside is replaced by the link
-//! of the entry that it leads to. That doubles the distance covered, so four rounds are enough for 16 points. A link that
-//! is still inside after that is on a cycle, and the node is dropped ([`on_cycle`]). Here entry 1 leads to 3, to 2, and out:
+//! **Stage 3. Follow the links until they leave the block** ([`eliminate_block`]). Each link that is inside is replaced
+//! by the link of the entry that it leads to. That doubles the distance covered, so four rounds are enough for 16
+//! points. A link that is still inside after that is on a cycle, and the node is dropped ([`on_cycle`]). Here entry 1
+//! leads to 3, to 2, and out:
 //!
 //! ```text
 //! after round 1   -14   2 -15 -15 -13 -16  -9 -12 -12
 //! after round 2   -14 -15 -15 -15 -13 -16  -9 -12 -12
 //! ```
 //!
-//! **4. Send the lower blocks through it** ([`pass_through_cell`]). Their links that are inside look up where they come out.
-//! Then 16 is added to all, so that they count from the block that is highest next. This is the child `011/123/23.`:
+//! **Stage 4. Send the lower blocks through it** ([`pass_through_cell`]). Their links that are inside look up where
+//! they come out. Then 16 is added to all, so that they count from the block that is highest next. This is the child
+//! `011/123/23.`:
 //!
 //! ```text
 //! looked up       -15  -9 -10 -13 -14 -16 -11 -12  -8    -16 …
 //! child             1   7   6   3   2   0   5   4   8      0 …
 //! ```
 //!
-//! **5. In the last cell, ask for one cycle** ([`one_cycle`]). After step 2 for `→`, entry 0 is made to lead to itself. The
-//! links are one cycle exactly if four rounds of doubling then take every entry to 0:
+//! **Stage 5. In the last cell, ask for one cycle** ([`one_cycle`]). After stage 2 for `→`, entry 0 is made to lead to
+//! itself. The links are one cycle exactly if four rounds of doubling then take every entry to 0:
 //!
 //! ```text
 //! by entry          7   6   1   2   0   3   4   8   5
@@ -114,7 +118,7 @@ impl<const BLOCKS: usize> Arrow<BLOCKS> {
         &self.closing_links
     }
 
-    /// Step 1. The set of the nodes in which this arrow closes no cycle at once.
+    /// Stage 1. The set of the nodes in which this arrow closes no cycle at once.
     #[inline(always)]
     pub fn survivors<S: Simd>(&self, simd: S, exit_links: [S::Bytes; BLOCKS]) -> usize {
         let mut closing = simd.repeat(&ZERO_BLOCK);
@@ -125,7 +129,7 @@ impl<const BLOCKS: usize> Arrow<BLOCKS> {
         simd.zero_blocks(closing)
     }
 
-    /// Step 2. The cell's links by entry, once this arrow is in it.
+    /// Stage 2. The cell's links by entry, once this arrow is in it.
     #[inline(always)]
     pub fn entry_links<S: Simd>(&self, simd: S, exit_links: [S::Bytes; BLOCKS]) -> [S::Bytes; BLOCKS] {
         let mut entry_links = [simd.repeat(&ZERO_BLOCK); BLOCKS];
@@ -140,13 +144,13 @@ impl<const BLOCKS: usize> Arrow<BLOCKS> {
     }
 }
 
-/// One round of step 3: each link that is inside its own block is followed by one more.
+/// One round of stage 3: each link that is inside its own block is followed by one more.
 #[inline(always)]
 pub(super) fn double<S: Simd, const FAR: bool>(simd: S, links: S::Bytes) -> S::Bytes {
     simd.look_up_or(links, simd.index::<FAR>(links), links)
 }
 
-/// Step 3 for the highest block that is left of a cell, and step 4 for the cell's own lower blocks.
+/// Stage 3 for the highest block that is left of a cell, and stage 4 for the cell's own lower blocks.
 ///
 /// `cell` is by entry. Afterwards `cell[block]` tells where each entry of that block comes out.
 #[inline(always)]
@@ -178,7 +182,7 @@ pub(super) fn on_cycle<S: Simd, const FAR: bool>(simd: S, eliminated: &[S::Bytes
     mask
 }
 
-/// Step 4. Sends a block of a lower cell through all the blocks of an eliminated cell.
+/// Stage 4. Sends a block of a lower cell through all the blocks of an eliminated cell.
 #[inline(always)]
 pub(super) fn pass_through_cell<S: Simd, const BLOCKS: usize, const FAR: bool>(
     simd: S,
@@ -193,14 +197,14 @@ pub(super) fn pass_through_cell<S: Simd, const BLOCKS: usize, const FAR: bool>(
 
 #[inline(always)]
 fn pass_through_block<S: Simd, const FAR: bool>(simd: S, links: S::Bytes, eliminated: S::Bytes) -> S::Bytes {
-    // A link that is outside looks up 0. One that is inside looks up a link that is outside, which as an unsigned byte is
-    // greater. So the maximum picks the right one, and is cheaper than a blend.
+    // A link that is outside looks up 0. One that is inside looks up a link that is outside, which as an unsigned byte
+    // is greater. So the maximum picks the right one, and is cheaper than a blend.
     let looked_up = simd.look_up(eliminated, simd.index::<FAR>(links));
     let passed = simd.max_bytes(looked_up, links);
     simd.add_bytes(passed, simd.repeat(&[BLOCK_BYTES as u8; BLOCK_BYTES]))
 }
 
-/// Step 5. The set of the nodes whose last cell is one cycle, given that all its blocks but the lowest are eliminated.
+/// Stage 5. The set of the nodes whose last cell is one cycle, given that all its blocks but the lowest are eliminated.
 #[inline(always)]
 pub(super) fn one_cycle<S: Simd, const BLOCKS: usize>(simd: S, cell: &[S::Bytes; BLOCKS]) -> usize {
     let mut all_but_first = [u8::MAX; BLOCK_BYTES];

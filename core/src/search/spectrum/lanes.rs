@@ -1,8 +1,8 @@
 //! Cell elimination on links with lengths, in 64 nodes at once.
 //!
-//! Each node has one *lane* of every vector, so a vector holds the same link of all 64. The lanes take the same digits in
-//! the same cells, and differ only in where their links lead. A lane cannot look up an entry of its own choice, so each
-//! link is offered every entry in turn, and takes the one that it leads to:
+//! Each node has one *lane* of every vector, so a vector holds the same link of all 64. The lanes take the same digits
+//! in the same cells, and differ only in where their links lead. A lane cannot look up an entry of its own choice, so
+//! each link is offered every entry in turn, and takes the one that it leads to:
 //!
 //! ```text
 //! extend(link), for each entry of the cell, in order:
@@ -19,9 +19,10 @@
 //! One pass in order is enough, since an entry's link never leads to an earlier entry. The work for a cell is quadratic
 //! in its points, but has no shuffle and no branch.
 //!
-//! A length carries its parity in its top bit, which addition keeps true: 3 is `0x8003`, and 3 + 5 wraps to `0x0008`. Among
-//! some cycles, the unsigned maximum is then the longest odd one if there is any, and the signed maximum is the longest
-//! even one. Both are needed, since an even half-step cycle makes cycles of the game that are only half as long.
+//! A length carries its parity in its top bit, which addition keeps true: 3 is `0x8003`, and 3 + 5 wraps to `0x0008`.
+//! Among some cycles, the unsigned maximum is then the longest odd one if there is any, and the signed maximum is the
+//! longest even one. Both are needed, since an even half-step cycle makes cycles of the game that are only half as
+//! long.
 
 use super::counters::Counters;
 use crate::bits::set_bits;
@@ -193,7 +194,8 @@ impl LaneNodes {
         }
     }
 
-    /// Counts, by length, the cycles that the latest arrow closed in `lanes`. Each lies on its lane's number of `boards`.
+    /// Counts, by length, the cycles that the latest arrow closed in `lanes`. Each lies on its lane's number of
+    /// `boards`.
     #[inline(always)]
     pub fn count_closed(&self, lanes: u64, boards: &Row, counters: &mut Counters) {
         for (link, &closing_lanes) in self.entry_links.iter().zip(&self.closing_lanes) {

@@ -4,8 +4,8 @@
 //! reach the same *leaf* together. Leaves are numbered by their digits, and so are the nodes at each height above them.
 //!
 //! Under symmetry a leaf counts in only some of the lanes. Those are marked as each node is written, and a subtree that
-//! counts in no lane is skipped. Every board counted here has full weight, so the counters hold plain numbers of boards.
-//! The few representatives that have a symmetry of their own are walked instead.
+//! counts in no lane is skipped. Every board counted here has full weight, so the counters hold plain numbers of
+//! boards. The few representatives that have a symmetry of their own are walked instead.
 
 use super::counters::Counters;
 use super::lanes::{LaneNodes, ZERO_ROW, lane_mask};

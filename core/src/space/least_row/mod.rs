@@ -1,21 +1,22 @@
 //! The symmetry reduction of numbering 1: a class is represented by the image whose row 0 ranks least.
 //!
-//! A 5×5 board on `0123` has up to 400 images, all with one spectrum. A search should visit only one of them, and should
-//! see as early as it can that a partly decided board will never be that one.
+//! A 5×5 board on `0123` has up to 400 images, all with one spectrum. A search should visit only one of them, and
+//! should see as early as it can that a partly decided board will never be that one.
 //!
 //! # Words
 //!
 //! - A *line* is a row or a column. Its *code* is its digits, read as one number in base s.
 //! - Every symmetry makes each row of the image out of one line of the board: it reverses the line or not, rotates it,
-//!   and renames its digits. That is a *line map*. A symmetry is a line map, and a choice of the line that becomes row 0.
-//! - The codes are put in order, and a code's place in that order is its *rank*. Codes that more line maps leave as they
-//!   are come later, since they cause more ties. Otherwise the lesser code comes first.
+//!   and renames its digits. That is a *line map*. A symmetry is a line map, and a choice of the line that becomes row
+//!   0.
+//! - The codes are put in order, and a code's place in that order is its *rank*. Codes that more line maps leave as
+//!   they are come later, since they cause more ties. Otherwise the lesser code comes first.
 //! - A line's *least rank* is the least that any line map can give it. It comes from a table.
 //!
 //! # The representative
 //!
-//! It is the image whose row 0 has the least rank. Among images that share that row, it is the one with the least row 1,
-//! then row 2, and so on, by code.
+//! It is the image whose row 0 has the least rank. Among images that share that row, it is the one with the least row
+//! 1, then row 2, and so on, by code.
 //!
 //! Row 0 is in every prefix. So whenever a cell completes a line, the *line test* compares that line's least rank with
 //! the rank of row 0:
@@ -29,8 +30,8 @@
 //!
 //! # An example
 //!
-//! The search's modules follow the same board. On `0123`, the ranks begin `001`, `003`, `010`, `011`, `012`, `013`. Take
-//! `011/123/2..`, whose row 0 has rank 3. A `1` in the next cell completes the middle column, and that is refused:
+//! The search's modules follow the same board. On `0123`, the ranks begin `001`, `003`, `010`, `011`, `012`, `013`.
+//! Take `011/123/2..`, whose row 0 has rank 3. A `1` in the next cell completes the middle column, and that is refused:
 //!
 //! ```text
 //! line      digits  least image  its rank  result
