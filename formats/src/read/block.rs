@@ -3,81 +3,97 @@
 //! Nine lines of nine digits could be one 9×9 board or nine 3×3 ones, so rows wait here until their number tells.
 //! No more wait than one labelled grid could have.
 
-use super::error::Result;
-use super::limits::MAX_SIZE;
-use super::row::{Row, check_even, deliver_grid, is_square, too_large};
-use super::sink::Sink;
+use crate::read::error::{Result, refusal};
+use crate::read::fault::Fault;
+use crate::read::grid::{check_even, deliver_flat, deliver_grid, is_square};
+use crate::read::limits::MAX_LABELLED_SIZE;
+use crate::read::row::Row;
+use crate::read::sink::Sink;
 
 /// From this width on, spaced cells are far likelier to be a whole board than one row of a board.
-const FLAT_WIDTH: usize = 25;
+const LIKELY_FLAT_WIDTH: usize = 25;
 
+/// Where the rows come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// The lines of a table may carry labels, and may be several grids one above another.
+    Table,
+    /// The members of a list may do neither.
+    List,
+}
+
+/// What the rows are taken to be.
 #[derive(Clone, Copy, PartialEq)]
 enum Reading {
     Grid,
     BoardEach,
 }
 
-#[derive(Default)]
+/// Which of the first row and the first column only count, as pandas and spreadsheets write them.
+#[derive(Clone, Copy, PartialEq)]
+struct Labels {
+    first_row: bool,
+    first_column: bool,
+}
+
+const NO_LABELS: Labels = Labels { first_row: false, first_column: false };
+
 pub struct Block {
+    origin: Origin,
+    /// The rows that are not yet delivered.
     rows: Vec<Row>,
-    /// How rows that are already delivered were read.
+    /// How the rows that are already delivered were read.
     settled: Option<Reading>,
-    /// Lines of a table may carry labels and stack several grids. The rows of a list may not.
-    is_table: bool,
+    /// Whether a line of text came just before the first row.
     has_heading: bool,
+    /// Whether a blank line fell inside the grid.
     has_gap: bool,
 }
 
 impl Block {
-    pub fn table() -> Self {
-        Self { is_table: true, ..Self::default() }
+    pub fn new(origin: Origin) -> Self {
+        Self { origin, rows: Vec::new(), settled: None, has_heading: false, has_gap: false }
     }
 
     pub fn push(&mut self, row: Row, sink: &mut Sink) -> Result<()> {
         if let Some(last) = self.rows.last()
-            && (last.width() != row.width() && stands_alone(last) && stands_alone(&row))
+            && last.width() != row.width()
+            && looks_like_flat_board(last)
+            && looks_like_flat_board(&row)
         {
             self.end(sink)?;
         }
-        if row.width() > MAX_SIZE + 1 && !is_square(row.width()) {
-            return Err(too_large(row.at));
+        let is_wider_than_any_grid = row.width() > MAX_LABELLED_SIZE;
+        if is_wider_than_any_grid && !is_square(row.width()) {
+            return Err(refusal(row.at(), Fault::TooManyCells));
         }
-        if self.settled == Some(Reading::BoardEach) || (row.width() > MAX_SIZE + 1 && self.rows.is_empty()) {
-            return row.deliver_flat(sink);
+        if self.settled == Some(Reading::BoardEach) || (is_wider_than_any_grid && self.rows.is_empty()) {
+            return deliver_flat(&row, sink);
         }
-        let is_huge = row.width() > MAX_SIZE + 1;
         self.rows.push(row);
-        let width = self.rows[0].width();
-        if self.rows.len() <= width + 1 && !is_huge {
-            return Ok(());
+        let most_rows_of_labelled_grid = self.rows[0].width() + 1;
+        if self.rows.len() > most_rows_of_labelled_grid || is_wider_than_any_grid {
+            self.deliver_early(sink)?;
         }
-        check_even(&self.rows)?;
-        let reading = self.reading()?;
-        self.settled = Some(reading);
-        match reading {
-            Reading::BoardEach => self.rows.drain(..).try_for_each(|row| row.deliver_flat(sink)),
-            Reading::Grid if self.is_table && !self.has_gap => {
-                deliver_grid(&self.rows.drain(..width).collect::<Vec<_>>(), sink)
-            }
-            Reading::Grid => Err(self.rows[width].at.error(format!("this is a row too many for {width} columns"))),
-        }
+        Ok(())
     }
 
     /// Whether the rows so far can only be the start of a grid.
     pub fn is_unfinished(&self) -> bool {
-        let needs_more = |last: &Row| self.rows.len() < last.width() && !stands_alone(last);
-        self.rows.last().is_some_and(needs_more) && self.labels() == (false, false)
+        let Some(last) = self.rows.last() else {
+            return false;
+        };
+        self.rows.len() < last.width() && !looks_like_flat_board(last) && self.labels() == NO_LABELS
     }
 
     /// A blank line ends the block, unless it falls inside a grid.
     pub fn blank_line(&mut self, sink: &mut Sink) -> Result<()> {
         self.has_gap = self.is_unfinished();
-        if self.has_gap || (self.rows.is_empty() && self.settled.is_none()) { Ok(()) } else { self.end(sink) }
-    }
-
-    /// Delivers flat boards that are still waiting, so that a board in another form does not overtake them.
-    pub fn end_flat_boards(&mut self, sink: &mut Sink) -> Result<()> {
-        if self.rows.last().is_some_and(|row| row.packed && stands_alone(row)) { self.end(sink) } else { Ok(()) }
+        let has_begun = !self.rows.is_empty() || self.settled.is_some();
+        if has_begun && !self.has_gap {
+            self.end(sink)?;
+        }
+        Ok(())
     }
 
     /// A line of text ends the block, and may be the heading of the next one's columns.
@@ -87,67 +103,123 @@ impl Block {
         Ok(())
     }
 
-    pub fn end(&mut self, sink: &mut Sink) -> Result<()> {
-        if !self.rows.is_empty() {
-            let (numbered_columns, numbered_rows) = self.labels();
-            self.rows.drain(..usize::from(numbered_columns));
-            self.rows.iter_mut().for_each(|row| drop(row.cells.drain(..usize::from(numbered_rows))));
-            check_even(&self.rows)?;
-            match self.reading()? {
-                Reading::Grid => deliver_grid(&self.rows, sink)?,
-                Reading::BoardEach => self.rows.iter().try_for_each(|row| row.deliver_flat(sink))?,
-            }
+    /// Delivers flat boards that are still waiting, so that a board in another form does not overtake them.
+    pub fn end_flat_boards(&mut self, sink: &mut Sink) -> Result<()> {
+        if self.rows.last().is_some_and(|row| row.is_packed_digits() && looks_like_flat_board(row)) {
+            self.end(sink)?;
         }
-        *self = Self { is_table: self.is_table, ..Self::default() };
         Ok(())
     }
 
-    /// Whether the first row and the first column only count, as pandas and spreadsheets write them.
-    /// They are taken for labels only where the table is square without them, and not with them.
-    fn labels(&self) -> (bool, bool) {
-        let [first, rest @ ..] = &self.rows[..] else { return (false, false) };
-        if !self.is_table || self.settled.is_some() || first.packed || rest.is_empty() {
-            return (false, false);
+    /// Delivers all that is waiting, and starts a new block.
+    pub fn end(&mut self, sink: &mut Sink) -> Result<()> {
+        if !self.rows.is_empty() {
+            self.drop_labels();
+            check_even(&self.rows)?;
+            match self.reading()? {
+                Reading::Grid => deliver_grid(&self.rows, sink)?,
+                Reading::BoardEach => self.deliver_each_row(sink)?,
+            }
         }
-        let numbered = |rows: &[Row]| {
-            rows.iter().all(|row| row.width() == rows.len() + 1) && counts(rows.iter().map(|row| row.cells[0].value))
-        };
-        if first.width() == rest.len() && first.width() > 1 && counts(first.cells.iter().map(|cell| cell.value)) {
-            (numbered(rest) || rest[0].width() == first.width(), numbered(rest))
-        } else {
-            (false, self.has_heading && numbered(&self.rows))
+        *self = Self::new(self.origin);
+        Ok(())
+    }
+
+    /// There are too many rows for one grid, so this settles what they are and delivers what is whole.
+    fn deliver_early(&mut self, sink: &mut Sink) -> Result<()> {
+        check_even(&self.rows)?;
+        let reading = self.reading()?;
+        self.settled = Some(reading);
+        if reading == Reading::BoardEach {
+            return self.deliver_each_row(sink);
+        }
+        let width = self.rows[0].width();
+        let may_stack_grids = self.origin == Origin::Table && !self.has_gap;
+        if !may_stack_grids {
+            return Err(refusal(self.rows[width].at(), Fault::RowTooMany { width }));
+        }
+        let grid: Vec<Row> = self.rows.drain(..width).collect();
+        deliver_grid(&grid, sink)
+    }
+
+    fn deliver_each_row(&mut self, sink: &mut Sink) -> Result<()> {
+        for row in self.rows.drain(..) {
+            deliver_flat(&row, sink)?;
+        }
+        Ok(())
+    }
+
+    fn drop_labels(&mut self) {
+        let labels = self.labels();
+        if labels.first_row {
+            self.rows.remove(0);
+        }
+        if labels.first_column {
+            for row in &mut self.rows {
+                row.drop_label();
+            }
         }
     }
 
-    fn reading(&self) -> Result<Reading> {
-        let (first, lines) = (&self.rows[0], self.rows.len());
-        let (width, side) = (first.width(), first.width().isqrt());
-        if let Some(reading) = self.settled {
-            Ok(reading)
-        } else if !is_square(width) || (lines == width && !first.packed) {
-            Ok(Reading::Grid)
-        } else if width == 1 && !self.is_table {
-            // A list such as {{0}, {1}} is a column, and no list of boards.
-            Ok(Reading::Grid)
-        } else if width == 1 || (lines != width && stands_alone(first)) || 2 * lines < width {
-            Ok(Reading::BoardEach)
-        } else if width == 4 && !first.packed {
-            Ok(Reading::Grid)
-        } else {
-            Err(first.at.error(format!(
-                "each line from here could be a {side}×{side} board or a row of a {width}×{width} one; \
-                 write each board on one line, with / between its rows"
-            )))
+    /// Numbers are taken for labels only where the table is square without them, and not with them.
+    fn labels(&self) -> Labels {
+        let [first, rest @ ..] = &self.rows[..] else {
+            return NO_LABELS;
+        };
+        if self.origin != Origin::Table || self.settled.is_some() || first.is_packed_digits() || rest.is_empty() {
+            return NO_LABELS;
         }
+        let first_row_values = first.cells().iter().map(|cell| cell.value);
+        let may_number_columns = first.width() == rest.len() && first.width() > 1 && counts_up(first_row_values);
+        if may_number_columns {
+            let first_column = are_numbered(rest);
+            Labels { first_row: first_column || rest[0].width() == first.width(), first_column }
+        } else {
+            Labels { first_row: false, first_column: self.has_heading && are_numbered(&self.rows) }
+        }
+    }
+
+    /// What the waiting rows, which are all of one width, must be.
+    fn reading(&self) -> Result<Reading> {
+        if let Some(reading) = self.settled {
+            return Ok(reading);
+        }
+        let first = &self.rows[0];
+        let width = first.width();
+        let height = self.rows.len();
+        let is_spaced = !first.is_packed_digits();
+        if !is_square(width) || (height == width && is_spaced) {
+            return Ok(Reading::Grid);
+        }
+        if width == 1 {
+            // A list such as {{0}, {1}} is a column, and no list of boards.
+            return Ok(if self.origin == Origin::List { Reading::Grid } else { Reading::BoardEach });
+        }
+        let is_far_too_short_for_grid = 2 * height < width;
+        if is_far_too_short_for_grid || (height != width && looks_like_flat_board(first)) {
+            return Ok(Reading::BoardEach);
+        }
+        // Spaced rows of four are likelier to be 4×4 boards, whole or damaged, than 2×2 boards written flat.
+        if width == 4 && is_spaced {
+            return Ok(Reading::Grid);
+        }
+        Err(refusal(first.at(), Fault::BoardsOrRows { width }))
     }
 }
 
 /// Whether this row is written as whole boards usually are.
-fn stands_alone(row: &Row) -> bool {
-    is_square(row.width()) && (row.packed || row.width() == 1 || row.width() >= FLAT_WIDTH)
+fn looks_like_flat_board(row: &Row) -> bool {
+    is_square(row.width()) && (row.is_packed_digits() || row.width() == 1 || row.width() >= LIKELY_FLAT_WIDTH)
+}
+
+/// Whether these rows are a square with a column of row numbers before it.
+fn are_numbered(rows: &[Row]) -> bool {
+    let has_one_column_more = rows.iter().all(|row| row.width() == rows.len() + 1);
+    has_one_column_more && counts_up(rows.iter().map(|row| row.cells()[0].value))
 }
 
 /// Whether these are 0, 1, 2, … or 1, 2, 3, ….
-fn counts(values: impl Iterator<Item = i32> + Clone) -> bool {
-    [0, 1].into_iter().any(|start| values.clone().zip(start..).all(|(value, count)| value == count))
+fn counts_up(values: impl Iterator<Item = i32> + Clone) -> bool {
+    let counts_from = |start: i32| values.clone().zip(start..).all(|(value, count)| value == count);
+    counts_from(0) || counts_from(1)
 }

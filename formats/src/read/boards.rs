@@ -1,15 +1,12 @@
-//! The reader's entry, which joins its stages.
+//! The reader's entry.
 
 use std::io::Read;
 
-use coinperm_core::{Board, notebook};
+use coinperm_core::Board;
 
-use super::error::{ReadError, Stop};
-use super::limits::MAX_SIZE;
-use super::line;
-use super::sink::Sink;
-use super::text::Characters;
-use super::token::Tokens;
+use crate::read::document;
+use crate::read::error::{ReadError, Stop};
+use crate::read::sink::Sink;
 
 /// Passes each board in `source` to `visit`, in order. Boards above `max_size` are refused.
 ///
@@ -25,20 +22,9 @@ pub fn read_boards<Error: From<ReadError>>(
         visitor_outcome = visit(board);
         if visitor_outcome.is_ok() { Ok(()) } else { Err(Stop::Visitor) }
     };
-    let mut sink = Sink { max_size: max_size.min(MAX_SIZE), count: 0, visit: &mut visit_or_stop };
-    match read_into(&mut source, &mut sink) {
+    let mut sink = Sink::new(max_size, &mut visit_or_stop);
+    match document::read(&mut source, &mut sink) {
         Err(Stop::Input(error)) => Err(Error::from(*error)),
         Err(Stop::Visitor) | Ok(()) => visitor_outcome,
-    }
-}
-
-fn read_into(source: &mut dyn Read, sink: &mut Sink) -> Result<(), Stop> {
-    let mut tokens = Tokens::new(Characters::new(source)?);
-    match line::read_all(&mut tokens, sink)? {
-        Some(title) if sink.count == 0 => {
-            let names = notebook::names().collect::<Vec<_>>().join(", ");
-            Err(title.error(format!("there is text but no board; write one like 013/320/003, or name one of {names}")))
-        }
-        _ => Ok(()),
     }
 }

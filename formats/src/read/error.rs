@@ -2,23 +2,29 @@
 
 use std::io;
 
-/// The input is at fault.
+use crate::read::fault::Fault;
+use crate::read::position::Position;
+
+/// The input could not be read as boards.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
     #[error(transparent)]
     Unreadable(io::Error),
-    #[error("line {line}, column {column}: {cause}")]
-    Malformed { line: u64, column: u64, cause: String },
+    #[error("{at}: {fault}")]
+    Malformed { at: Position, fault: Fault },
 }
 
 /// What ends every stage of the reader early.
 pub enum Stop {
-    /// Boxed, since each character and token is returned beside room for this.
+    /// Boxed, which keeps small the result in which each character and token is returned.
     Input(Box<ReadError>),
     /// The caller's visitor failed, and its error waits where the reading began.
     Visitor,
 }
+
+/// The result of every stage.
+pub type Result<Value> = std::result::Result<Value, Stop>;
 
 impl From<io::Error> for Stop {
     fn from(cause: io::Error) -> Self {
@@ -26,4 +32,8 @@ impl From<io::Error> for Stop {
     }
 }
 
-pub type Result<Value> = std::result::Result<Value, Stop>;
+/// Refuses the input for a fault at this position.
+#[cold]
+pub fn refusal(at: Position, fault: Fault) -> Stop {
+    Stop::Input(Box::new(ReadError::Malformed { at, fault }))
+}

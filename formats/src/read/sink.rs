@@ -2,22 +2,34 @@
 
 use coinperm_core::Board;
 
-use super::error::Result;
-use super::text::Position;
+use crate::read::error::{Result, refusal};
+use crate::read::fault::Fault;
+use crate::read::limits::MAX_SIZE;
+use crate::read::position::Position;
 
+/// Counts boards and passes them to a visitor, unless they are too large for it.
 pub struct Sink<'a> {
-    pub max_size: usize,
-    pub count: u64,
-    pub visit: &'a mut dyn FnMut(Board) -> Result<()>,
+    max_size: usize,
+    delivered: u64,
+    visit: &'a mut dyn FnMut(Board) -> Result<()>,
 }
 
-impl Sink<'_> {
+impl<'a> Sink<'a> {
+    pub fn new(max_size: usize, visit: &'a mut dyn FnMut(Board) -> Result<()>) -> Self {
+        Self { max_size: max_size.min(MAX_SIZE), delivered: 0, visit }
+    }
+
+    /// How many boards have been delivered.
+    pub fn delivered(&self) -> u64 {
+        self.delivered
+    }
+
+    /// Takes the board that is written from `at` on.
     pub fn deliver(&mut self, board: Board, at: Position) -> Result<()> {
-        let (size, max) = (board.size(), self.max_size);
-        if size > max {
-            return Err(at.error(format!("the board is {size}×{size}, but the limit here is {max}×{max}")));
+        if board.size() > self.max_size {
+            return Err(refusal(at, Fault::AboveCallersLimit { size: board.size(), max_size: self.max_size }));
         }
-        self.count += 1;
+        self.delivered += 1;
         (self.visit)(board)
     }
 }

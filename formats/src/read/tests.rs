@@ -1,20 +1,23 @@
 //! Forms that must be read, faults that must be placed, and properties over random input.
 
+use std::error::Error;
 use std::io::{self, Read};
 
 use coinperm_core::{Board, Symbol};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::boards::read_boards;
-use super::error::ReadError;
-use super::limits::MAX_SIZE;
+use crate::read::boards::read_boards;
+use crate::read::error::ReadError;
+use crate::read::fault::Fault;
+use crate::read::limits::MAX_SIZE;
 use crate::write::{ListFormat, written};
 
 const FORMATS: &[ListFormat] = &[ListFormat::Text, ListFormat::Jsonl, ListFormat::Csv, ListFormat::Wolfram];
 const FIRST: &str = "013/320/003";
 const SECOND: &str = "233/030/130";
 
+/// The boards in `input`, each written like `013/320/003`.
 fn boards(input: impl Read) -> Result<Vec<String>, ReadError> {
     let mut boards = Vec::new();
     read_boards::<ReadError>(input, MAX_SIZE, |board| {
@@ -27,9 +30,15 @@ fn boards(input: impl Read) -> Result<Vec<String>, ReadError> {
 /// Lists every form that is misread, not only the first.
 #[track_caller]
 fn assert_all_read_as(forms: &[&str], expected: &[&str]) {
-    let outcomes = forms.iter().map(|form| (form, boards(form.as_bytes()).map_err(|error| error.to_string())));
-    let wrong: Vec<_> = outcomes.filter(|(_, outcome)| !outcome.as_ref().is_ok_and(|read| read == expected)).collect();
-    assert!(wrong.is_empty(), "{wrong:#?}");
+    let mut misread = Vec::new();
+    for form in forms {
+        match boards(form.as_bytes()) {
+            Ok(read) if read == expected => {}
+            Ok(read) => misread.push(format!("{form:?} is read as {read:?}")),
+            Err(error) => misread.push(format!("{form:?} is refused: {error}")),
+        }
+    }
+    assert!(misread.is_empty(), "{}", misread.join("\n"));
 }
 
 #[test]
@@ -134,8 +143,9 @@ fn shapes_that_resemble_others_are_told_apart() {
     assert_all_read_as(&["{{{1,0},{0,1}},{{2,0},{0,1}}}"], &["10/01", "20/01"]);
     assert_all_read_as(&["1", "{{1}}", "{{{0,1}}}"], &["1"]);
     assert_all_read_as(&["", "# nothing\n", "{}", "[]", "board,size\n"], &[]);
-    assert_eq!(boards("013320003\n".repeat(18).as_bytes()).unwrap(), [FIRST; 18]);
-    assert_eq!(boards("0 1 3 3 2 0 0 0 3\n".repeat(9).as_bytes()).unwrap(), [["013320003"; 9].join("/")]);
+    assert_all_read_as(&[&"013320003\n".repeat(18)], &[FIRST; 18]);
+    let nine_by_nine = ["013320003"; 9].join("/");
+    assert_all_read_as(&[&"0 1 3 3 2 0 0 0 3\n".repeat(9)], &[&nine_by_nine]);
 }
 
 #[test]
@@ -152,7 +162,8 @@ fn utf16_and_latin1_are_read() {
 
 #[test]
 fn characters_survive_the_ends_of_chunks() {
-    assert_eq!(boards("↓→←/←↑↓/↓↓←\r\n".repeat(5000).as_bytes()).unwrap(), [FIRST; 5000]);
+    let many_chunks = "↓→←/←↑↓/↓↓←\r\n".repeat(5000);
+    assert_eq!(boards(many_chunks.as_bytes()).unwrap(), [FIRST; 5000]);
 }
 
 #[test]
@@ -190,65 +201,90 @@ fn faults_are_named_and_placed() {
         ("(* open", "line 1, column 1: this comment is never closed"),
         ("PK\x03\x04", "line 1, column 3: this is not a text file"),
     ];
-    let outcomes = cases.map(|(text, start)| (text, start, boards(text.as_bytes()).map_err(|error| error.to_string())));
-    let is_right = |start, outcome: &Result<_, String>| outcome.as_ref().is_err_and(|error| error.starts_with(start));
-    let wrong: Vec<_> = outcomes.iter().filter(|(_, start, outcome)| !is_right(*start, outcome)).collect();
-    assert!(wrong.is_empty(), "{wrong:#?}");
+    let mut mishandled = Vec::new();
+    for (text, message_start) in cases {
+        match boards(text.as_bytes()) {
+            Err(error) if error.to_string().starts_with(message_start) => {}
+            Err(error) => mishandled.push(format!("{text:?} gives {error}, and not {message_start}")),
+            Ok(read) => mishandled.push(format!("{text:?} is read as {read:?}")),
+        }
+    }
+    assert!(mishandled.is_empty(), "{}", mishandled.join("\n"));
 }
 
 #[test]
 fn endless_input_is_refused() {
-    for (byte, cause) in
-        [(b'[', "nested"), (b'(', "nested"), (b'0', "too long"), (b',', "too large"), (0, "not a text")]
-    {
-        let error = boards(io::repeat(byte)).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
+    let cases = [(b'[', "nested"), (b'(', "nested"), (b'0', "too long"), (b',', "too large"), (0, "not a text")];
+    for (byte, cause) in cases {
+        let message = boards(io::repeat(byte)).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
     }
 }
 
-fn any_boards() -> impl Strategy<Value = Vec<Board>> {
-    let of_size = |size: usize| {
-        let board = prop::collection::vec(prop::sample::select(&Symbol::ALL[..]), size * size);
-        prop::collection::vec(board.prop_map(|cells| Board::from_cells(&cells).unwrap()), 0..12)
-    };
-    (1..=11_usize).prop_flat_map(of_size)
+#[test]
+fn a_visitors_error_ends_the_reading_and_comes_back_as_it_was() {
+    let mut visits = 0;
+    let outcome = read_boards(&b"013/320/003\n233/030/130\n"[..], MAX_SIZE, |_| {
+        visits += 1;
+        Err(Box::<dyn Error>::from("the disk is full"))
+    });
+    assert_eq!(outcome.unwrap_err().to_string(), "the disk is full");
+    assert_eq!(visits, 1);
 }
 
-fn any_scraps() -> impl Strategy<Value = String> {
-    let scraps = "{ } [ ] ( ) (* *) , ; \n \r \t / // \" ' \\ # = : -> - . 0 1 2 9 -1 01 013 0123 ↓ é board size Cycle81 \
-                  array( Out[ {1,0} {0,1,2} 01/23";
-    let scraps: Vec<_> = scraps.split(' ').chain([" "]).collect();
-    prop::collection::vec(prop::sample::select(scraps), 0..30).prop_map(|scraps| scraps.concat())
+fn any_board(size: usize) -> impl Strategy<Value = Board> {
+    let symbol = prop::sample::select(&Symbol::ALL[..]);
+    prop::collection::vec(symbol, size * size).prop_map(|cells| Board::from_cells(&cells).unwrap())
+}
+
+/// Boards of one size, as in an export.
+fn any_boards() -> impl Strategy<Value = Vec<Board>> {
+    (1..=11_usize).prop_flat_map(|size| prop::collection::vec(any_board(size), 0..12))
+}
+
+/// Pieces of all the forms, in any order.
+fn any_fragments() -> impl Strategy<Value = String> {
+    let spaced = "{ } [ ] ( ) (* *) , ; \n \r \t / // \" ' \\ # = : -> - . 0 1 2 9 -1 01 013 0123 ↓ é board size \
+                  Cycle81 array( Out[ {1,0} {0,1,2} 01/23";
+    let mut fragments: Vec<&str> = spaced.split(' ').collect();
+    fragments.push(" ");
+    prop::collection::vec(prop::sample::select(fragments), 0..30).prop_map(|chosen| chosen.concat())
 }
 
 proptest! {
+    // The macro lets PROPTEST_RNG_SEED override this seed.
     #![proptest_config(ProptestConfig {
-        cases: 1000, rng_seed: RngSeed::Fixed(625), failure_persistence: None, ..ProptestConfig::default()
+        cases: 1000,
+        rng_seed: RngSeed::Fixed(625),
+        failure_persistence: None,
+        ..ProptestConfig::default()
     })]
 
     #[test]
     fn what_is_written_is_read_back(list in any_boards(), format in prop::sample::select(FORMATS)) {
-        let expected: Vec<_> = list.iter().map(Board::to_string).collect();
+        let expected: Vec<String> = list.iter().map(Board::to_string).collect();
         match boards(written(&list, format).as_bytes()) {
             Ok(read) => prop_assert_eq!(read, expected),
             // The one list that means two things. No export holds it, since no 2×2 board is perfect.
-            Err(error) => prop_assert!(list.len() == 2 && error.to_string().contains("two 2×2 boards"), "{}", error),
+            Err(ReadError::Malformed { fault: Fault::BoardsOrSteps, .. }) => prop_assert_eq!(list.len(), 2),
+            Err(error) => prop_assert!(false, "{}", error),
         }
     }
 
     #[test]
     fn anything_is_read_or_refused_with_a_position(
-        scraps in any_scraps(),
+        fragments in any_fragments(),
         bytes in prop::collection::vec(any::<u8>(), 0..40),
         list in any_boards(),
         format in prop::sample::select(FORMATS),
         place in any::<prop::sample::Index>(),
     ) {
         let mut spoiled = written(&list, format);
-        spoiled.insert_str(place.index(spoiled.len() + 1), &scraps);
-        for input in [scraps.as_bytes(), &bytes, spoiled.as_bytes()] {
+        spoiled.insert_str(place.index(spoiled.len() + 1), &fragments);
+        for input in [fragments.as_bytes(), &bytes, spoiled.as_bytes()] {
             if let Err(error) = boards(input) {
-                prop_assert!(matches!(error, ReadError::Malformed { .. }) && error.to_string().starts_with("line "), "{}", error);
+                prop_assert!(matches!(error, ReadError::Malformed { .. }), "{}", error);
+                prop_assert!(error.to_string().starts_with("line "), "{}", error);
             }
         }
     }

@@ -1,0 +1,96 @@
+//! Everything that can be wrong with the input, and the words for it.
+
+use coinperm_core::{BoardError, notebook};
+
+use crate::read::limits::{MAX_DEPTH, MAX_SIZE};
+use crate::read::position::Position;
+use crate::read::quote::quote;
+
+/// What is wrong at some position of the input.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    // Of the text.
+    #[error("this is not a text file; save a spreadsheet as CSV")]
+    NotText,
+    #[error("this comment is never closed with `*)`")]
+    UnclosedComment,
+    #[error("this quote is never closed")]
+    UnclosedQuote,
+    #[error("there is text but no board; write one like 013/320/003, or name one of {}", notebook_names())]
+    NoBoard,
+
+    // Of a cell.
+    #[error("{found} is not a symbol; symbols are the digits 0 to 7, or arrows")]
+    NotASymbol { found: String },
+    #[error("`...` stands for cells that were left out; print the whole board")]
+    Ellipsis,
+    #[error("this is not a step to a neighbouring cell, such as {{1, 0}} or {{-1, 1}}")]
+    NotAStep,
+    #[error("this line has nothing in the `board` column")]
+    EmptyBoardColumn,
+
+    // Of a board's shape.
+    #[error("this row has {}, but others have {usual_width}", counted(*width, "cell"))]
+    UnevenRow { width: usize, usual_width: usize },
+    #[error(
+        "a board is square, but the one that starts here has {} of {}",
+        counted(*height, "row"),
+        counted(*width, "cell")
+    )]
+    NotSquare { height: usize, width: usize },
+    #[error("this is a row too many for {width} columns")]
+    RowTooMany { width: usize },
+    #[error(transparent)]
+    NotABoard(BoardError),
+
+    // Of input that could mean two things.
+    #[error(
+        "each line from here could be a {size}×{size} board or a row of a {width}×{width} one; \
+         write each board on one line, with / between its rows",
+        size = width.isqrt()
+    )]
+    BoardsOrRows { width: usize },
+    #[error("this could be two 2×2 boards, or one of step vectors; write boards like 01/10")]
+    BoardsOrSteps,
+
+    // Of a list.
+    #[error("this `{opener}` is never closed")]
+    UnclosedList { opener: char },
+    #[error("this bracket is never closed")]
+    UnclosedSkippedList,
+    #[error("`{closer}` does not match the `{opener}` at {opened_at}")]
+    MismatchedBracket { opener: char, opened_at: Position, closer: char },
+    #[error("a single symbol belongs here; symbols are the digits 0 to 7, or arrows")]
+    RowAmongCells,
+    #[error("this number stands among lists; is a bracket missing?")]
+    CellAmongLists,
+    #[error("this key has no value")]
+    KeyWithoutValue,
+    #[error("this object holds no board; put it under the key \"board\"")]
+    ObjectWithoutBoard,
+    #[error("{} is not evaluated here; paste the board that results", quote(name))]
+    UnknownFunction { name: String },
+    #[error("this is not evaluated here; paste the board that results")]
+    UnknownExpression,
+
+    // Of size.
+    #[error("the board is {size}×{size}, but the limit here is {max_size}×{max_size}")]
+    AboveCallersLimit { size: usize, max_size: usize },
+    #[error("this is too large for a board; none is read above {MAX_SIZE}×{MAX_SIZE}")]
+    TooManyCells,
+    #[error("this is too long for a board; none is read above {MAX_SIZE}×{MAX_SIZE}")]
+    WordTooLong,
+    #[error("lists are nested more than {MAX_DEPTH} deep")]
+    TooDeep,
+}
+
+fn notebook_names() -> String {
+    let names: Vec<&str> = notebook::names().collect();
+    names.join(", ")
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}
