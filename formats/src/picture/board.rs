@@ -3,40 +3,61 @@
 use coinperm_core::Board;
 use maud::{Markup, html};
 
-use super::point::{Point, arrow, short};
-use super::still::Picture;
-use super::style::FAINT;
+use crate::picture::path;
+use crate::picture::point::{Point, to_hundredths};
+use crate::picture::still::Picture;
+use crate::picture::style::FAINT;
 
-pub(super) const CELL: f64 = 64.0;
+pub(super) const CELL_SIDE: f64 = 64.0;
 pub(super) const MARGIN: f64 = 8.0;
-/// Larger boards get smaller cells, so that the picture stays about this wide.
-const WIDEST: f64 = 2400.0;
-
-pub(super) fn centre(cell: usize, size: usize) -> Point {
-    Point::new((cell % size) as f64 + 0.5, (cell / size) as f64 + 0.5) * CELL + Point::new(MARGIN, MARGIN)
-}
+/// Larger boards get smaller cells, so that the grid stays about this wide.
+const WIDEST_GRID: f64 = 2400.0;
+const ARROW_HALF_LENGTH: f64 = 0.27 * CELL_SIDE;
+const ARROWHEAD_LENGTH: f64 = 0.17 * CELL_SIDE;
 
 pub fn picture(board: &Board) -> Picture {
-    over(board, &html! {})
+    picture_over(board, &html! {})
 }
 
 /// The board, drawn over `underlay`.
-pub(super) fn over(board: &Board, underlay: &Markup) -> Picture {
-    let (size, side) = (board.size(), board.size() as f64 * CELL);
-    let rule = |line: usize| format!("M{MARGIN} {0}h{side}M{0} {MARGIN}v{side}", MARGIN + line as f64 * CELL);
-    let arrows = board.cells().enumerate().map(|(cell, symbol)| {
-        let (down, right) = symbol.step();
-        let half = Point::new(right.into(), down.into()).unit() * (0.27 * CELL);
-        arrow(centre(cell, size) - half, centre(cell, size) + half, 0.0, 0.17 * CELL)
-    });
-    let scale = short((WIDEST / side).min(1.0));
+pub(super) fn picture_over(board: &Board, underlay: &Markup) -> Picture {
+    let grid_side = board.size() as f64 * CELL_SIDE;
+    let scale = to_hundredths((WIDEST_GRID / grid_side).min(1.0));
     let body = html! {
         g transform={"scale(" (scale) ")"} fill="none" stroke-linecap="round" stroke-linejoin="round" {
             (underlay)
-            path d=((0..=size).map(rule).collect::<String>()) stroke=(FAINT) stroke-width="2" {}
-            path d=(arrows.collect::<String>()) stroke="currentColor" stroke-width="4" {}
+            path d=(grid_lines(board.size(), grid_side)) stroke=(FAINT) stroke-width="2" {}
+            path d=(arrows(board)) stroke="currentColor" stroke-width="4" {}
         }
     };
-    let width = (side + 2.0 * MARGIN) * scale;
-    Picture::new(Point::new(width, width), format!("The board {board}"), body)
+    let side = (grid_side + 2.0 * MARGIN) * scale;
+    Picture::new(Point::new(side, side), format!("The board {board}"), body)
+}
+
+/// The middle of a cell, counted row by row from 0, on a board of this size.
+pub(super) fn centre(cell: usize, size: usize) -> Point {
+    let row = cell / size;
+    let column = cell % size;
+    Point::new(column as f64 + 0.5, row as f64 + 0.5) * CELL_SIDE + Point::new(MARGIN, MARGIN)
+}
+
+fn grid_lines(size: usize, grid_side: f64) -> String {
+    let mut lines = String::new();
+    for index in 0..=size {
+        let offset = MARGIN + index as f64 * CELL_SIDE;
+        lines += &format!("M{MARGIN} {offset}h{grid_side}");
+        lines += &format!("M{offset} {MARGIN}v{grid_side}");
+    }
+    lines
+}
+
+fn arrows(board: &Board) -> String {
+    let mut arrows = String::new();
+    for (cell, symbol) in board.cells().enumerate() {
+        let (down, right) = symbol.step();
+        let half = Point::new(right.into(), down.into()).unit() * ARROW_HALF_LENGTH;
+        let middle = centre(cell, board.size());
+        arrows += &path::arrow(middle - half, middle + half, 0.0, ARROWHEAD_LENGTH);
+    }
+    arrows
 }

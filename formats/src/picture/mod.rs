@@ -1,8 +1,15 @@
 //! Pictures. Each still is drawn once, as SVG, and `raster` turns that into pixels.
+//!
+//! Lengths are in pixels and angles in radians, with x to the right and y downward, so angles grow clockwise.
 
+mod axes;
 pub mod board;
 mod error;
+mod forest;
+mod graph_layout;
 pub mod maze;
+mod palette;
+mod path;
 pub mod play;
 pub mod plot;
 mod point;

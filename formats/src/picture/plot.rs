@@ -1,18 +1,43 @@
 //! Plots: the histograms, and a rate over time.
 
-use maud::{Markup, html};
+use maud::html;
 
-use super::point::{Point, short};
-use super::still::Picture;
-use super::style::FAINT;
 use crate::histograms::{Histograms, Series, series};
+use crate::picture::axes::{Axes, LEFT_MARGIN, Labels, Tick, round_values};
+use crate::picture::path;
+use crate::picture::point::{Point, to_hundredths};
+use crate::picture::still::Picture;
 use crate::words::percent;
 
 /// A blue that shows on light and on dark.
-const DATA: &str = "#3b7ddd";
-/// The room for labels, before and after the data.
-const BEFORE: Point = Point::new(56.0, 30.0);
-const AFTER: Point = Point::new(18.0, 42.0);
+const DATA_COLOUR: &str = "#3b7ddd";
+
+/// A histogram's scale starts this many powers of ten below 1, so that a count of 1 shows.
+const POWERS_BELOW_ONE: f64 = 0.4;
+const MOST_POWER_STEPS: f64 = 6.0;
+const WIDTH_PER_KEY_LABEL: f64 = 70.0;
+/// A bar fills this share of its key's room, within these widths.
+const BAR_SHARE: f64 = 0.8;
+const THINNEST_BAR: f64 = 0.6;
+const WIDEST_BAR: f64 = 24.0;
+
+const PANEL: PlotSize = PlotSize { width: 820.0, height: 250.0 };
+const HEADING_HEIGHT: f64 = 48.0;
+const HEADING_BASELINE: f64 = 30.0;
+const LARGEST_HEADING_FONT_SIZE: f64 = 18.0;
+/// A heading fits across the page if its letters times its font's size come to no more than this.
+const HEADING_ROOM: f64 = 1300.0;
+const PAGE_BOTTOM_MARGIN: f64 = 10.0;
+
+const SHORTEST_TIME_SHOWN_SECONDS: f64 = 10.0;
+/// Time is shown in the first of these units that fits into it more than three times, or else in seconds.
+const TIME_UNITS: [(&str, f64); 3] = [("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
+const FEWEST_TIME_UNITS: f64 = 3.0;
+const MOST_TIME_STEPS: f64 = 6.0;
+const MOST_RATE_STEPS: f64 = 4.0;
+/// The scale of rates ends at this multiple of the highest.
+const RATE_HEADROOM: f64 = 1.1;
+const SMALLEST_RATE_WITH_EXPONENT: f64 = 1e4;
 
 /// The size of a plot in pixels, labels included.
 #[derive(Clone, Copy, Debug)]
@@ -28,106 +53,106 @@ pub struct RateSample {
     pub boards_per_second: f64,
 }
 
-/// Round values from 0 up to `end`, about `count` of them.
-fn ticks(end: f64, count: f64) -> impl Iterator<Item = f64> {
-    let power = 10_f64.powf((end / count).log10().floor());
-    let step =
-        [1.0, 2.0, 5.0, 10.0].into_iter().map(|factor| factor * power).find(|step| end / step <= count).unwrap_or(end);
-    (0..=(end / step) as u32).map(move |index| f64::from(index) * step)
-}
-
-/// The frame of a plot. Positions in it run from 0 to 1, rightward and upward.
-struct Axes {
-    size: Point,
-}
-
-impl Axes {
-    fn at(&self, x: f64, y: f64) -> Point {
-        let room = self.size - BEFORE - AFTER;
-        BEFORE + Point::new(x * room.x, (1.0 - y) * room.y)
-    }
-
-    fn draw(&self, title: &str, x_title: &str, [x_ticks, y_ticks]: [Vec<(f64, Markup)>; 2], data: &Markup) -> Picture {
-        let label = |at: Point, anchor: &str, text: &Markup| html! { text x=(short(at.x)) y=(short(at.y)) text-anchor=(anchor) { (text) } };
-        let body = html! {
-            g fill="currentColor" font-size="12" {
-                text x=(BEFORE.x) y="17" font-size="14" { (title) }
-                @for (y, text) in &y_ticks {
-                    path d={"M" (self.at(0.0, *y)) "L" (self.at(1.0, *y))} stroke=(FAINT) stroke-opacity="0.35" {}
-                    (label(self.at(0.0, *y) + Point::new(-7.0, 4.0), "end", text))
-                }
-                (data)
-                path d={"M" (self.at(0.0, 0.0)) "L" (self.at(1.0, 0.0))} stroke=(FAINT) {}
-                @for (x, text) in &x_ticks {
-                    path d={"M" (self.at(*x, 0.0)) "v4"} stroke=(FAINT) {}
-                    (label(self.at(*x, 0.0) + Point::new(0.0, 17.0), "middle", text))
-                }
-                (label(self.at(0.5, 0.0) + Point::new(0.0, 35.0), "middle", &html! { (x_title) }))
-            }
-        };
-        Picture::new(self.size, title.to_owned(), body)
-    }
-}
-
-/// Counts span many powers of ten, so the scale is logarithmic. It starts below 1, so that a count of 1 shows.
+/// One histogram. Counts span many powers of ten, so the scale is logarithmic.
 pub fn histogram(series: &Series, size: PlotSize) -> Picture {
-    let size = Point::new(size.width, size.height);
-    let axes = Axes { size };
-    let end = f64::from(series.counts.keys().next_back().copied().unwrap_or(1)) + 1.0;
-    let top = series.counts.values().map(|count| (*count as f64).log10()).fold(1.0, f64::max).ceil();
-    let height = |power: f64| (power + 0.4) / (top + 0.4);
-    let bar = |(&key, count): (&u32, &u128)| {
-        format!(
-            "M{}L{}",
-            axes.at(f64::from(key) / end, 0.0),
-            axes.at(f64::from(key) / end, height((*count as f64).log10()))
-        )
-    };
-    let width = (0.8 * (size.x - BEFORE.x - AFTER.x) / end).clamp(0.6, 24.0);
-    let data = html! { path d=(series.counts.iter().map(bar).collect::<String>()) stroke=(DATA) stroke-width=(short(width)) {} };
-    let x_ticks =
-        ticks(end, size.x / 70.0).filter(|key| key.fract() == 0.0).map(|key| (key / end, html! { (key) })).collect();
-    let powers = (0..=top as u32).step_by((top / 6.0).ceil() as usize);
-    let y_ticks =
-        powers.map(|power| (height(power.into()), html! { "10" tspan dy="-5" font-size="9" { (power) } })).collect();
-    axes.draw(series.title, series.key_label, [x_ticks, y_ticks], &data)
+    let axes = Axes::new(Point::new(size.width, size.height));
+    let greatest_key = series.counts.keys().max().copied().unwrap_or(1);
+    let keys_end = f64::from(greatest_key) + 1.0;
+    let greatest_count = series.counts.values().max().copied().unwrap_or(1);
+    let top_power = power_of(greatest_count).max(1.0).ceil();
+    let share_of_power = |power: f64| (power + POWERS_BELOW_ONE) / (top_power + POWERS_BELOW_ONE);
+
+    let mut bars = String::new();
+    for (&key, &count) in series.counts {
+        let x_share = f64::from(key) / keys_end;
+        let y_share = share_of_power(power_of(count));
+        bars += &path::line(axes.at(x_share, 0.0), axes.at(x_share, y_share));
+    }
+    let bar_width = (BAR_SHARE * axes.data_width() / keys_end).clamp(THINNEST_BAR, WIDEST_BAR);
+    let data = html! { path d=(bars) stroke=(DATA_COLOUR) stroke-width=(to_hundredths(bar_width)) {} };
+
+    let mut x_ticks = Vec::new();
+    for key in round_values(keys_end, size.width / WIDTH_PER_KEY_LABEL) {
+        if key.fract() == 0.0 {
+            x_ticks.push(Tick { share: key / keys_end, label: html! { (key) } });
+        }
+    }
+    let mut y_ticks = Vec::new();
+    let power_step = (top_power / MOST_POWER_STEPS).ceil() as usize;
+    for power in (0..=top_power as u32).step_by(power_step) {
+        let label = html! { "10" tspan dy="-5" font-size="9" { (power) } };
+        y_ticks.push(Tick { share: share_of_power(power.into()), label });
+    }
+    axes.draw(&Labels { title: series.title, x_title: series.key_label, x_ticks, y_ticks }, &data)
+}
+
+fn power_of(count: u128) -> f64 {
+    (count as f64).log10()
 }
 
 /// The three histograms, one above another, under a heading that says whether they are final.
 pub fn page(histograms: &Histograms) -> Picture {
-    const PANEL: PlotSize = PlotSize { width: 820.0, height: 250.0 };
-    const HEADING: f64 = 48.0;
-    let coverage = format!("not final: {} of the space", percent(&histograms.covered_boards, &histograms.total_boards));
-    let title = format!("{} ({})", histograms.subject, if histograms.is_final { "complete" } else { &coverage });
+    let title = if histograms.is_final {
+        format!("{} (complete)", histograms.subject)
+    } else {
+        let covered = percent(&histograms.covered_boards, &histograms.total_boards);
+        format!("{} (not final: {covered} of the space)", histograms.subject)
+    };
+    let font_size = (HEADING_ROOM / title.chars().count() as f64).min(LARGEST_HEADING_FONT_SIZE);
+    let panels = series(histograms).map(|series| histogram(&series, PANEL));
+    let top_of_panel = |index: usize| HEADING_HEIGHT + index as f64 * PANEL.height;
     let body = html! {
-        text x=(BEFORE.x) y="30" font-size=(short((1300.0 / title.chars().count() as f64).min(18.0))) fill="currentColor" { (title) }
-        @for (index, series) in (0..).zip(series(histograms)) {
-            g transform={"translate(0 " (HEADING + f64::from(index) * PANEL.height) ")"} { (histogram(&series, PANEL).body()) }
+        text x=(LEFT_MARGIN) y=(HEADING_BASELINE) font-size=(to_hundredths(font_size)) fill="currentColor" { (title) }
+        @for (index, panel) in panels.iter().enumerate() {
+            g transform={"translate(0 " (top_of_panel(index)) ")"} { (panel.body()) }
         }
     };
-    Picture::new(Point::new(PANEL.width, HEADING + 3.0 * PANEL.height + 10.0), title, body)
+    let height = top_of_panel(panels.len()) + PAGE_BOTTOM_MARGIN;
+    Picture::new(Point::new(PANEL.width, height), title, body)
 }
 
-/// The samples come oldest first.
+/// A rate over time, up to the present. The samples come oldest first.
 pub fn rate(samples: &[RateSample], size: PlotSize) -> Picture {
-    let size = Point::new(size.width, size.height);
-    let axes = Axes { size };
-    let oldest = samples.first().map_or(0.0, |sample| sample.seconds_ago).max(10.0);
-    let (unit, length) = [("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)]
-        .into_iter()
-        .find(|unit| oldest > 3.0 * unit.1)
-        .unwrap_or(("seconds", 1.0));
-    let top = 1.1 * samples.iter().map(|sample| sample.boards_per_second).fold(1.0, f64::max);
-    let line: Vec<_> = samples
-        .iter()
-        .map(|&RateSample { seconds_ago: ago, boards_per_second: rate }| {
-            axes.at(1.0 - ago / oldest, rate / top).to_string()
-        })
-        .collect();
-    let data = html! { polyline points=(line.join(" ")) fill="none" stroke=(DATA) stroke-width="2" stroke-linejoin="round" {} };
-    let x_ticks =
-        ticks(oldest / length, 6.0).map(|ago| (1.0 - ago * length / oldest, html! { (short(ago)) })).collect();
-    let label = |rate: f64| if rate < 1e4 { short(rate).to_string() } else { format!("{rate:.1e}") };
-    let y_ticks = ticks(top, 4.0).map(|rate| (rate / top, html! { (label(rate)) })).collect();
-    axes.draw("Boards per second", &format!("{unit} ago"), [x_ticks, y_ticks], &data)
+    let axes = Axes::new(Point::new(size.width, size.height));
+    let oldest_seconds = samples.first().map_or(0.0, |sample| sample.seconds_ago);
+    let shown_seconds = oldest_seconds.max(SHORTEST_TIME_SHOWN_SECONDS);
+    let highest_rate = samples.iter().map(|sample| sample.boards_per_second).fold(1.0, f64::max);
+    let top_rate = RATE_HEADROOM * highest_rate;
+    let share_of_time = |seconds_ago: f64| 1.0 - seconds_ago / shown_seconds;
+
+    let mut points = Vec::new();
+    for sample in samples {
+        let point = axes.at(share_of_time(sample.seconds_ago), sample.boards_per_second / top_rate);
+        points.push(point.to_string());
+    }
+    let data = html! {
+        polyline points=(points.join(" ")) fill="none" stroke=(DATA_COLOUR) stroke-width="2" stroke-linejoin="round" {}
+    };
+
+    let (unit, unit_seconds) = time_unit(shown_seconds);
+    let mut x_ticks = Vec::new();
+    for units_ago in round_values(shown_seconds / unit_seconds, MOST_TIME_STEPS) {
+        let label = html! { (to_hundredths(units_ago)) };
+        x_ticks.push(Tick { share: share_of_time(units_ago * unit_seconds), label });
+    }
+    let mut y_ticks = Vec::new();
+    for rate in round_values(top_rate, MOST_RATE_STEPS) {
+        y_ticks.push(Tick { share: rate / top_rate, label: html! { (rate_label(rate)) } });
+    }
+    let x_title = format!("{unit} ago");
+    axes.draw(&Labels { title: "Boards per second", x_title: &x_title, x_ticks, y_ticks }, &data)
+}
+
+/// The name of the unit in which to show this much time, and its length in seconds.
+fn time_unit(shown_seconds: f64) -> (&'static str, f64) {
+    for (name, unit_seconds) in TIME_UNITS {
+        if shown_seconds > FEWEST_TIME_UNITS * unit_seconds {
+            return (name, unit_seconds);
+        }
+    }
+    ("seconds", 1.0)
+}
+
+fn rate_label(rate: f64) -> String {
+    if rate < SMALLEST_RATE_WITH_EXPONENT { to_hundredths(rate).to_string() } else { format!("{rate:.1e}") }
 }

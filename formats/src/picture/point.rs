@@ -1,20 +1,22 @@
-//! Points of the plane, and the arrows between them.
+//! Points of the plane, which serve as vectors and as sizes too.
 
 use std::fmt;
 use std::ops::{Add, Mul, Sub};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Point {
-    pub x: f64,
-    pub y: f64,
+    x: f64,
+    y: f64,
 }
 
-/// A coordinate to a hundredth of a pixel, which keeps files small.
-pub fn short(value: f64) -> f64 {
-    (value * 100.0).round() / 100.0
+/// A length to a hundredth of a pixel, which keeps files small.
+pub fn to_hundredths(length: f64) -> f64 {
+    (length * 100.0).round() / 100.0
 }
 
 impl Point {
+    pub const ORIGIN: Self = Self::new(0.0, 0.0);
+
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
     }
@@ -23,17 +25,36 @@ impl Point {
         Self::new(angle.cos(), angle.sin()) * radius
     }
 
+    pub fn x(self) -> f64 {
+        self.x
+    }
+
+    pub fn y(self) -> f64 {
+        self.y
+    }
+
     pub fn length(self) -> f64 {
         self.x.hypot(self.y)
     }
 
+    /// The vector of length 1 in this direction. The origin stays as it is.
     pub fn unit(self) -> Self {
         self * (1.0 / self.length().max(f64::EPSILON))
     }
 
-    /// A quarter turn.
-    pub fn across(self) -> Self {
+    /// This vector, turned a quarter clockwise.
+    pub fn quarter_turn(self) -> Self {
         Self::new(-self.y, self.x)
+    }
+
+    /// The lesser of each coordinate.
+    pub fn min(self, other: Self) -> Self {
+        Self::new(self.x.min(other.x), self.y.min(other.y))
+    }
+
+    /// The greater of each coordinate.
+    pub fn max(self, other: Self) -> Self {
+        Self::new(self.x.max(other.x), self.y.max(other.y))
     }
 }
 
@@ -49,7 +70,7 @@ impl Sub for Point {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        self + other * -1.0
+        Self::new(self.x - other.x, self.y - other.y)
     }
 }
 
@@ -64,23 +85,6 @@ impl Mul<f64> for Point {
 /// As in SVG path data.
 impl fmt::Display for Point {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{} {}", short(self.x), short(self.y))
+        write!(formatter, "{} {}", to_hundredths(self.x), to_hundredths(self.y))
     }
-}
-
-/// Path data for the two barbs of an arrow that arrives at `tip`.
-pub fn barbs(tip: Point, direction: Point, length: f64) -> String {
-    let (back, side) = (tip - direction.unit() * length, direction.unit().across() * (0.62 * length));
-    format!("M{}L{tip}L{}", back + side, back - side)
-}
-
-/// Path data for an arrow between two dots of this radius.
-pub fn arrow(from: Point, to: Point, radius: f64, head: f64) -> String {
-    let tip = to - (to - from).unit() * radius;
-    format!("M{from}L{tip}{}", barbs(tip, to - from, head))
-}
-
-/// Path data for a dot, which a round line cap fills out.
-pub fn dot(centre: Point) -> String {
-    format!("M{centre}h0.01")
 }

@@ -3,8 +3,8 @@
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree, fontdb};
 
-use super::error::PictureError;
-use super::point::Point;
+use crate::picture::error::PictureError;
+use crate::picture::point::Point;
 
 /// Renders `svg`, whose nominal size is `size`, at `scale` pixels to a unit.
 pub fn render(svg: &str, size: Point, scale: f64) -> Result<Pixmap, PictureError> {
@@ -12,8 +12,8 @@ pub fn render(svg: &str, size: Point, scale: f64) -> Result<Pixmap, PictureError
     let resolvers = Resolvers { font: &font, ..Resolvers::default() };
     let tree = Tree::from_str(svg, &Options::default(), &resolvers)?;
 
-    let width = (size.x.ceil() * scale) as u32;
-    let height = (size.y.ceil() * scale) as u32;
+    let width = (size.x().ceil() * scale) as u32;
+    let height = (size.y().ceil() * scale) as u32;
     let mut pixmap = Pixmap::new(width, height).ok_or(PictureError::NoArea)?;
     resvg::render(&tree, Transform::from_scale(scale as f32, scale as f32), &mut pixmap.as_mut());
     Ok(pixmap)

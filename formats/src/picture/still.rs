@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 use resvg::tiny_skia::Pixmap;
 
-use super::error::PictureError;
-use super::point::{Point, short};
-use super::raster;
-use super::style::INK;
+use crate::picture::error::PictureError;
+use crate::picture::point::{Point, to_hundredths};
+use crate::picture::raster;
+use crate::picture::style::INK;
 
 const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
 /// The room under a figure for its caption.
@@ -41,19 +41,19 @@ impl Picture {
 
     /// A drawing with its title written beneath it. A narrow one is centred over the words.
     pub(super) fn captioned(figure_size: Point, title: String, figure: &Markup) -> Self {
-        let scale = (figure_size.x / CAPTION_GROWS_FROM_WIDTH).max(1.0);
+        let scale = (figure_size.x() / CAPTION_GROWS_FROM_WIDTH).max(1.0);
         // One more letter on each side is the margin.
         let letters = title.chars().count() + 2;
         let caption_width = LETTER_WIDTH * CAPTION_FONT_SIZE * letters as f64;
-        let width = figure_size.x.max(caption_width);
-        let indent = (width - figure_size.x) / 2.0;
-        let baseline = figure_size.y + 0.5 * CAPTION_HEIGHT * scale;
+        let width = figure_size.x().max(caption_width);
+        let indent = (width - figure_size.x()) / 2.0;
+        let baseline = figure_size.y() + 0.5 * CAPTION_HEIGHT * scale;
         let body = html! {
-            g transform={"translate(" (short(indent)) ")"} { (figure) }
-            text x=(short(width / 2.0)) y=(short(baseline)) text-anchor="middle"
-                font-size=(short(CAPTION_FONT_SIZE * scale)) fill="currentColor" { (title) }
+            g transform={"translate(" (to_hundredths(indent)) ")"} { (figure) }
+            text x=(to_hundredths(width / 2.0)) y=(to_hundredths(baseline)) text-anchor="middle"
+                font-size=(to_hundredths(CAPTION_FONT_SIZE * scale)) fill="currentColor" { (title) }
         };
-        let height = figure_size.y + CAPTION_HEIGHT * scale;
+        let height = figure_size.y() + CAPTION_HEIGHT * scale;
         Self::new(Point::new(width, height), title, body)
     }
 
@@ -78,7 +78,7 @@ impl Picture {
     /// An SVG file, on white.
     pub fn svg(&self) -> String {
         let markup = html! {
-            svg xmlns="http://www.w3.org/2000/svg" width=(self.size.x.ceil()) height=(self.size.y.ceil())
+            svg xmlns="http://www.w3.org/2000/svg" width=(self.size.x().ceil()) height=(self.size.y().ceil())
                 viewBox=(self.view_box()) color=(INK) font-family=(FONT) {
                 title { (self.title) }
                 rect width="100%" height="100%" fill="white" {}
@@ -89,7 +89,7 @@ impl Picture {
     }
 
     fn png(&self) -> Result<Vec<u8>, PictureError> {
-        let longer_side = self.size.x.max(self.size.y);
+        let longer_side = self.size.x().max(self.size.y());
         let scale = PRINT_SCALE.min(MOST_PIXELS_ACROSS / longer_side);
         self.pixels(scale)?.encode_png().map_err(|cause| PictureError::Png(cause.into()))
     }
@@ -99,6 +99,6 @@ impl Picture {
     }
 
     fn view_box(&self) -> String {
-        format!("0 0 {} {}", self.size.x.ceil(), self.size.y.ceil())
+        format!("0 0 {} {}", self.size.x().ceil(), self.size.y().ceil())
     }
 }

@@ -5,69 +5,141 @@ use std::f64::consts::TAU;
 use coinperm_core::{Board, Rule};
 use maud::html;
 
-use super::point::{Point, short};
-use super::still::Picture;
-use super::style::{BLUE, FAINT, RED};
-use super::trajectory::trajectory;
+use crate::picture::path;
+use crate::picture::point::{Point, to_hundredths};
+use crate::picture::still::Picture;
+use crate::picture::style::{BLUE, FAINT, RED};
+use crate::picture::trajectory::{State, trajectory};
 use crate::words::counted;
 
 const SIZE: Point = Point::new(1000.0, 810.0);
 const RING_RADIUS: f64 = 370.0;
 /// The side of the board's slice.
-const TUBE: f64 = 190.0;
-/// How far above the ring the eye is, in radians.
-const ELEVATION: f64 = 0.72;
+const SLICE_SIDE: f64 = 190.0;
+/// How far above the ring the eye is.
+const ELEVATION_RADIANS: f64 = 0.72;
+/// Time starts at the front of the ring, which is a quarter turn from its right side.
+const FRONT_TURNS: f64 = 0.25;
 /// Each step is cut so that the whole ring has at least this many pieces. They follow its curve, and sort by depth.
 const FEWEST_PIECES: usize = 600;
+const FEWEST_PIECES_PER_STEP: usize = 2;
+/// Each of the ring's four edges is drawn as this many straight lines.
+const LINES_PER_EDGE: u32 = 120;
+/// A path is this wide, divided by the root of its steps, within these widths.
+const PATH_WIDTH_SCALE: f64 = 32.0;
+const THINNEST_PATH: f64 = 0.4;
+const WIDEST_PATH: f64 = 3.2;
+/// How much wider a piece is, for each unit of its nearness.
+const WIDENING_WITH_NEARNESS: f64 = 0.2;
 
-/// Where a point appears, and how near it is, from −1 to 1. `across` and `up` run from −½ to ½ over the board.
-fn project(turn: f64, across: f64, up: f64) -> (Point, f64) {
-    let ring = Point::polar(RING_RADIUS + TUBE * across, TAU * (turn + 0.25));
-    let (sine, cosine, height) = (ELEVATION.sin(), ELEVATION.cos(), TUBE * up);
-    let nearness = (ring.y * cosine + height * sine) / (RING_RADIUS + TUBE / 2.0);
-    (Point::new(ring.x, ring.y * sine - height * cosine) + SIZE * 0.5, nearness)
+/// A place in the board's slice. Both coordinates run from −½ to ½ over the board.
+#[derive(Clone, Copy)]
+struct SlicePlace {
+    outward: f64,
+    upward: f64,
+}
+
+/// A place in the ring, as the eye sees it.
+struct Projection {
+    point: Point,
+    /// From −1 at the back to 1 at the front.
+    nearness: f64,
+}
+
+/// A short straight piece of a coin's path.
+struct Piece {
+    from: Point,
+    to: Point,
+    /// The sum of both ends' nearness.
+    nearness: f64,
+    colour: &'static str,
 }
 
 pub fn picture(board: &Board, rule: Rule) -> Picture {
-    let (states, size) = (trajectory(board, rule), board.size());
-    let steps = states.len() - 1;
-    let cuts = FEWEST_PIECES.div_ceil(steps).max(2);
-    let spread = |line: usize| if size == 1 { 0.0 } else { line as f64 / (size - 1) as f64 - 0.5 };
-    let mut pieces = Vec::new();
-    for (time, step) in states.windows(2).enumerate() {
-        for (colour, from, to) in [(BLUE, step[0].0, step[1].0), (RED, step[0].1, step[1].1)] {
-            let at = |cut: usize| {
-                let share = cut as f64 / cuts as f64;
-                let between = |from: usize, to: usize| spread(from) + (spread(to) - spread(from)) * share;
-                project(
-                    (time as f64 + share) / steps as f64,
-                    between(from / size, to / size),
-                    between(from % size, to % size),
-                )
-            };
-            pieces.extend((0..cuts).map(|cut| (at(cut).1 + at(cut + 1).1, colour, at(cut).0, at(cut + 1).0)));
-        }
-    }
-    pieces.sort_by(|one, other| one.0.total_cmp(&other.0));
+    let states = trajectory(board, rule);
+    let step_count = states.len() - 1;
+    let mut pieces = cut_into_pieces(&states, board.size());
+    // Near pieces are drawn last, so that they cover far ones.
+    pieces.sort_by(|one, other| one.nearness.total_cmp(&other.nearness));
 
-    let edge = |(across, up): (f64, f64)| {
-        (0..=120).map(move |at| {
-            format!("{}{}", if at == 0 { 'M' } else { 'L' }, project(f64::from(at) / 120.0, across, up).0)
-        })
-    };
-    let edges: String = [(-0.5, -0.5), (-0.5, 0.5), (0.5, -0.5), (0.5, 0.5)].into_iter().flat_map(edge).collect();
-    let weight = (32.0 / (steps as f64).sqrt()).clamp(0.4, 3.2);
+    let path_width = (PATH_WIDTH_SCALE / (step_count as f64).sqrt()).clamp(THINNEST_PATH, WIDEST_PATH);
     let figure = html! {
         g fill="none" stroke-linecap="round" {
-            path d=(edges) stroke=(FAINT) stroke-width="0.6" {}
-            @for (nearness, colour, from, to) in pieces {
-                path d={"M" (from) "L" (to)} stroke=(colour) stroke-width=(short(weight * (1.0 + 0.2 * nearness))) {}
+            path d=(ring_edges()) stroke=(FAINT) stroke-width="0.6" {}
+            @for piece in pieces {
+                @let width = path_width * (1.0 + WIDENING_WITH_NEARNESS * piece.nearness);
+                path d=(path::line(piece.from, piece.to)) stroke=(piece.colour) stroke-width=(to_hundredths(width)) {}
             }
         }
     };
-    let title = format!(
-        "The first coin (blue) and the second (red) through {}, clockwise from the front",
-        counted(steps, "step")
-    );
+    let steps = counted(step_count, "step");
+    let title = format!("The first coin (blue) and the second (red) through {steps}, clockwise from the front");
     Picture::captioned(SIZE, title, &figure)
+}
+
+/// Both coins' paths through `states`, which go once around the ring.
+fn cut_into_pieces(states: &[State], size: usize) -> Vec<Piece> {
+    let step_count = states.len() - 1;
+    let pieces_per_step = FEWEST_PIECES.div_ceil(step_count).max(FEWEST_PIECES_PER_STEP);
+    let mut pieces = Vec::new();
+    for (time, step) in states.windows(2).enumerate() {
+        let moves = [(BLUE, step[0].first, step[1].first), (RED, step[0].second, step[1].second)];
+        for (colour, from_cell, to_cell) in moves {
+            let project_cut = |cut: usize| {
+                let share_of_step = cut as f64 / pieces_per_step as f64;
+                let turns = (time as f64 + share_of_step) / step_count as f64;
+                project(turns, between(place_of(from_cell, size), place_of(to_cell, size), share_of_step))
+            };
+            for cut in 0..pieces_per_step {
+                let from = project_cut(cut);
+                let to = project_cut(cut + 1);
+                pieces.push(Piece { from: from.point, to: to.point, nearness: from.nearness + to.nearness, colour });
+            }
+        }
+    }
+    pieces
+}
+
+/// Rows run outward, and columns upward.
+fn place_of(cell: usize, size: usize) -> SlicePlace {
+    if size == 1 {
+        return SlicePlace { outward: 0.0, upward: 0.0 };
+    }
+    let coordinate = |row_or_column: usize| row_or_column as f64 / (size - 1) as f64 - 0.5;
+    SlicePlace { outward: coordinate(cell / size), upward: coordinate(cell % size) }
+}
+
+fn between(from: SlicePlace, to: SlicePlace, share: f64) -> SlicePlace {
+    SlicePlace {
+        outward: from.outward + (to.outward - from.outward) * share,
+        upward: from.upward + (to.upward - from.upward) * share,
+    }
+}
+
+/// How `place` appears in the slice that is `turns` of the way around the ring.
+fn project(turns: f64, place: SlicePlace) -> Projection {
+    let from_above = Point::polar(RING_RADIUS + SLICE_SIDE * place.outward, TAU * (turns + FRONT_TURNS));
+    let height = SLICE_SIDE * place.upward;
+    let sine = ELEVATION_RADIANS.sin();
+    let cosine = ELEVATION_RADIANS.cos();
+    let downward = from_above.y() * sine - height * cosine;
+    let toward_eye = from_above.y() * cosine + height * sine;
+    let outer_radius = RING_RADIUS + SLICE_SIDE / 2.0;
+    Projection { point: Point::new(from_above.x(), downward) + SIZE * 0.5, nearness: toward_eye / outer_radius }
+}
+
+/// The circles that the board's four corners trace.
+fn ring_edges() -> String {
+    let mut edges = String::new();
+    for outward in [-0.5, 0.5] {
+        for upward in [-0.5, 0.5] {
+            for index in 0..=LINES_PER_EDGE {
+                let turns = f64::from(index) / f64::from(LINES_PER_EDGE);
+                let point = project(turns, SlicePlace { outward, upward }).point;
+                let command = if index == 0 { 'M' } else { 'L' };
+                edges += &format!("{command}{point}");
+            }
+        }
+    }
+    edges
 }
