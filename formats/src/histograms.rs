@@ -1,7 +1,6 @@
 //! A run's histograms, as the writers and the plots take them.
 
-use coinperm_core::Histogram;
-use num_bigint::BigUint;
+use coinperm_core::{BigUint, Histogram};
 
 /// The three histograms of a run, and how much of its space they count.
 #[derive(Clone, Debug)]

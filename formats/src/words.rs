@@ -1,23 +1,40 @@
-//! Numbers and times, as a person would say them.
+//! Numbers and times as a person would say them, and lines laid out for a terminal.
 
-use num_bigint::BigUint;
+use coinperm_core::BigUint;
 use num_traits::ToPrimitive;
 
-const YEAR_SECONDS: f64 = 365.25 * 86_400.0;
-const UNIVERSE_YEARS: f64 = 1.38e10;
+const MINUTE_SECONDS: f64 = 60.0;
+const HOUR_SECONDS: f64 = 60.0 * MINUTE_SECONDS;
+const DAY_SECONDS: f64 = 24.0 * HOUR_SECONDS;
+const YEAR_SECONDS: f64 = 365.25 * DAY_SECONDS;
+const AGE_OF_UNIVERSE_SECONDS: f64 = 1.38e10 * YEAR_SECONDS;
+/// The units above the second, from the longest.
+const TIME_UNITS: [(&str, f64); 4] =
+    [("years", YEAR_SECONDS), ("days", DAY_SECONDS), ("hours", HOUR_SECONDS), ("minutes", MINUTE_SECONDS)];
+const HIGHEST_UNFINISHED_PERCENT: f64 = 99.9;
 
-/// A decimal count with its digits in groups: `1,402,211,500`.
+/// A whole number with its digits in groups: `1,402,211,500`.
 pub fn grouped(count: impl ToString) -> String {
     let digits = count.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
+    let mut text = String::new();
+    for (index, digit) in digits.char_indices() {
+        let digits_left = digits.len() - index;
+        if index > 0 && digits_left.is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
 }
 
-/// `1 board`, `2 boards`.
+/// A count and its noun: `1 board`, `2 boards`, `1,000 classes`.
 pub fn counted(count: impl ToString, noun: &str) -> String {
     let count = grouped(count);
+    if count == "1" {
+        return format!("1 {noun}");
+    }
     let ending = if noun.ends_with('s') { "es" } else { "s" };
-    format!("{count} {noun}{}", if count == "1" { "" } else { ending })
+    format!("{count} {noun}{ending}")
 }
 
 /// The float nearest to a count.
@@ -27,6 +44,7 @@ pub fn approximate(count: &BigUint) -> f64 {
 
 /// About three significant digits: `0.25`, `1,230`, `1.09e22`.
 pub fn rounded(value: f64) -> String {
+    // Each range ends where rounding would add a digit: 9.995 is `10.0`, and not `10.00`.
     match value {
         0.0 => "0".to_owned(),
         0.01..9.995 => format!("{value:.2}"),
@@ -41,80 +59,110 @@ pub fn percent(part: &BigUint, whole: &BigUint) -> String {
     if part == whole {
         return "100%".to_owned();
     }
-    format!("{}%", rounded((100.0 * approximate(part) / approximate(whole)).min(99.9)))
+    let percent = 100.0 * approximate(part) / approximate(whole);
+    format!("{}%", rounded(percent.min(HIGHEST_UNFINISHED_PERCENT)))
 }
 
-fn in_units(seconds: f64, prefix: &str) -> String {
-    let (unit, length) = match seconds {
-        ..120.0 => ("seconds", 1.0),
-        ..7200.0 => ("minutes", 60.0),
-        ..172_800.0 => ("hours", 3600.0),
-        _ if seconds < 2.0 * YEAR_SECONDS => ("days", 86_400.0),
-        _ => ("years", YEAR_SECONDS),
-    };
-    let amount = seconds / length;
-    match amount {
-        ..0.095 => format!("under 0.1 {prefix}{unit}"),
-        ..9.95 => format!("{amount:.1} {prefix}{unit}"),
-        ..100.0 => format!("{amount:.0} {prefix}{unit}"),
-        _ => format!("{} {prefix}{unit}", rounded(amount)),
-    }
-}
-
-/// Time on the clock.
+/// Time on the clock: `3.0 minutes`.
 pub fn duration(seconds: f64) -> String {
-    if seconds > UNIVERSE_YEARS * YEAR_SECONDS {
-        "longer than the age of the universe".to_owned()
+    if seconds > AGE_OF_UNIVERSE_SECONDS {
+        return "longer than the age of the universe".to_owned();
+    }
+    let (amount, unit) = amount_and_unit(seconds);
+    format!("{amount} {unit}")
+}
+
+/// CPU time: `3.0 core-minutes`.
+pub fn cost(seconds: f64) -> String {
+    let (amount, unit) = amount_and_unit(seconds);
+    if seconds > AGE_OF_UNIVERSE_SECONDS {
+        format!("{amount} core-{unit}, on one core longer than the age of the universe")
     } else {
-        in_units(seconds, "")
+        format!("{amount} core-{unit}")
     }
 }
 
-/// CPU time.
-pub fn cost(seconds: f64) -> String {
-    let is_hopeless = seconds > UNIVERSE_YEARS * YEAR_SECONDS;
-    in_units(seconds, "core-") + if is_hopeless { ", on one core longer than the age of the universe" } else { "" }
+/// A time in the longest unit of which it has at least two.
+fn amount_and_unit(seconds: f64) -> (String, &'static str) {
+    let fitting = TIME_UNITS.into_iter().find(|&(_, unit_seconds)| seconds >= 2.0 * unit_seconds);
+    let (unit, unit_seconds) = fitting.unwrap_or(("seconds", 1.0));
+    let amount = seconds / unit_seconds;
+    let amount_text = match amount {
+        ..0.095 => "under 0.1".to_owned(),
+        ..9.95 => format!("{amount:.1}"),
+        ..100.0 => format!("{amount:.0}"),
+        _ => rounded(amount),
+    };
+    (amount_text, unit)
 }
 
 /// Lays out labelled lines under a heading.
 pub fn fields(heading: &str, lines: &[(&str, String)]) -> String {
-    let width = lines.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
-    lines.iter().fold(format!("{heading}\n"), |text, (label, value)| text + &format!("  {label:width$}  {value}\n"))
+    let label_width = lines.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+    let mut text = format!("{heading}\n");
+    for (label, value) in lines {
+        text += &format!("  {label:label_width$}  {value}\n");
+    }
+    text
 }
 
 /// Lays out rows in columns.
 pub fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> String {
-    let widths: [usize; COLUMNS] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let line = |row: &[String; COLUMNS]| {
-        let cells: String = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
-        cells.trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
+    let mut widths = [0; COLUMNS];
+    for row in rows {
+        for (column, cell) in row.iter().enumerate() {
+            widths[column] = widths[column].max(cell.chars().count());
+        }
+    }
+    let mut text = String::new();
+    for row in rows {
+        let mut line = String::new();
+        for (cell, width) in row.iter().zip(widths) {
+            line += &format!("{cell:width$}  ");
+        }
+        text += line.trim_end();
+        text.push('\n');
+    }
+    text
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn percent_of(part: u128, whole: u128) -> String {
+        percent(&BigUint::from(part), &BigUint::from(whole))
+    }
+
     #[test]
     fn counts_are_grouped_and_agree_with_their_nouns() {
-        assert_eq!(
-            [counted(1, "class"), counted(14_022_115, "class"), counted(0, "board")],
-            ["1 class", "14,022,115 classes", "0 boards"]
-        );
+        assert_eq!(counted(0, "board"), "0 boards");
+        assert_eq!(counted(1, "class"), "1 class");
+        assert_eq!(counted(625, "state"), "625 states");
+        assert_eq!(counted(14_022_115, "class"), "14,022,115 classes");
     }
 
     #[test]
     fn an_unfinished_share_is_never_100_percent() {
-        let percent = |part: u128, whole: u128| percent(&part.into(), &whole.into());
-        assert_eq!(percent(99999999999999999999, 100000000000000000000), "99.9%");
-        assert_eq!([percent(7, 7), percent(0, 7), percent(1, 1000000)], ["100%", "0%", "1.00e-4%"]);
+        let whole = 10_u128.pow(20);
+        assert_eq!(percent_of(whole - 1, whole), "99.9%");
+        assert_eq!(percent_of(7, 7), "100%");
+        assert_eq!(percent_of(0, 7), "0%");
+        assert_eq!(percent_of(1, 1_000_000), "1.00e-4%");
     }
 
     #[test]
     fn costs_use_units_that_fit() {
-        assert_eq!([cost(3.0), cost(180.0), cost(1e6)], ["3.0 core-seconds", "3.0 core-minutes", "12 core-days"]);
+        assert_eq!(cost(3.0), "3.0 core-seconds");
+        assert_eq!(cost(119.0), "119 core-seconds");
+        assert_eq!(cost(180.0), "3.0 core-minutes");
+        assert_eq!(cost(1e6), "12 core-days");
         assert!(cost(1e19).ends_with("longer than the age of the universe"));
+    }
+
+    #[test]
+    fn columns_are_as_wide_as_their_widest_cell() {
+        let rows = [["run", "size"], ["5×5 on 012", ""]].map(|row| row.map(str::to_owned));
+        assert_eq!(table(&rows), "run         size\n5×5 on 012\n");
     }
 }

@@ -1,77 +1,141 @@
-//! Writes lists of boards as a stream, in forms that `read` reads back.
+//! Writes lists of boards as a stream, in formats that `read` reads back.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use coinperm_core::Board;
+use serde::Serialize;
 
 use crate::write::format::ListFormat;
 
-/// Writes boards one at a time, through its own buffer. The list is valid only after [`finish`](Self::finish).
-pub struct BoardWriter<Writer: Write> {
-    writer: BufWriter<Writer>,
-    format: ListFormat,
-    is_empty: bool,
-    line: Vec<u8>,
+/// Output is passed on in pieces of about this size.
+const BUFFER_BYTES: usize = 1 << 16;
+const CSV_HEADING: [&str; 2] = ["board", "size"];
+
+/// One board, as a line of JSON or of CSV.
+#[derive(Serialize)]
+struct BoardView<'a> {
+    board: &'a str,
+    size: usize,
 }
 
-impl<Writer: Write> BoardWriter<Writer> {
-    pub fn new(writer: Writer, format: ListFormat) -> Self {
-        Self { writer: BufWriter::with_capacity(1 << 16, writer), format, is_empty: true, line: Vec::new() }
+/// Writes boards one at a time, through its own buffer. The list is valid only after [`finish`](Self::finish).
+pub struct BoardWriter<Output: Write> {
+    list: List<Output>,
+    is_empty: bool,
+    /// The text of the current board. Its memory is used again for the next, since an export has millions.
+    text: String,
+}
+
+/// The output, as each format needs it.
+enum List<Output: Write> {
+    Text(io::BufWriter<Output>),
+    Jsonl(io::BufWriter<Output>),
+    Csv(Box<csv::Writer<Output>>),
+    Wolfram(io::BufWriter<Output>),
+}
+
+impl<Output: Write> BoardWriter<Output> {
+    pub fn new(output: Output, format: ListFormat) -> Self {
+        let buffered = |output| io::BufWriter::with_capacity(BUFFER_BYTES, output);
+        let list = match format {
+            ListFormat::Text => List::Text(buffered(output)),
+            ListFormat::Jsonl => List::Jsonl(buffered(output)),
+            ListFormat::Csv => List::Csv(Box::new(csv_writer(output))),
+            ListFormat::Wolfram => List::Wolfram(buffered(output)),
+        };
+        Self { list, is_empty: true, text: String::new() }
     }
 
     pub fn write(&mut self, board: &Board) -> io::Result<()> {
-        let size = board.size();
-        let line = &mut self.line;
-        line.clear();
-        let (start, between_cells, between_rows) = match self.format {
-            ListFormat::Text => ("", "", "/"),
-            ListFormat::Jsonl => ("{\"board\":\"", "", "/"),
-            ListFormat::Csv => (if self.is_empty { CSV_HEADING } else { "" }, "", "/"),
-            ListFormat::Wolfram => (if self.is_empty { "{\n  {{" } else { ",\n  {{" }, ", ", "}, {"),
-        };
-        line.extend_from_slice(start.as_bytes());
-        let mut cells = board.cells();
-        for row in 0..size {
-            for (column, symbol) in cells.by_ref().take(size).enumerate() {
-                if column > 0 {
-                    line.extend_from_slice(between_cells.as_bytes());
-                } else if row > 0 {
-                    line.extend_from_slice(between_rows.as_bytes());
+        let is_first = self.is_empty;
+        self.is_empty = false;
+        let text = &mut self.text;
+        text.clear();
+        match &mut self.list {
+            List::Text(output) => {
+                push_cells(text, board, "", "/");
+                text.push('\n');
+                output.write_all(text.as_bytes())
+            }
+            List::Jsonl(output) => {
+                push_cells(text, board, "", "/");
+                serde_json::to_writer(&mut *output, &BoardView { board: text, size: board.size() })?;
+                output.write_all(b"\n")
+            }
+            List::Csv(table) => {
+                if is_first {
+                    table.write_record(CSV_HEADING).map_err(as_io_error)?;
                 }
-                line.push(b'0' + symbol.number());
+                push_cells(text, board, "", "/");
+                table.serialize(BoardView { board: text, size: board.size() }).map_err(as_io_error)
+            }
+            List::Wolfram(output) => {
+                text.push_str(if is_first { "{\n" } else { ",\n" });
+                text.push_str("  {{");
+                push_cells(text, board, ", ", "}, {");
+                text.push_str("}}");
+                output.write_all(text.as_bytes())
             }
         }
-        match self.format {
-            ListFormat::Text => writeln!(line)?,
-            ListFormat::Jsonl => writeln!(line, "\",\"size\":{size}}}")?,
-            ListFormat::Csv => writeln!(line, ",{size}")?,
-            ListFormat::Wolfram => line.extend_from_slice(b"}}"),
-        }
-        self.is_empty = false;
-        self.writer.write_all(line)
     }
 
     /// Closes the list and flushes it.
-    pub fn finish(mut self) -> io::Result<()> {
-        let end = match (self.format, self.is_empty) {
-            (ListFormat::Csv, true) => CSV_HEADING,
-            (ListFormat::Wolfram, true) => "{}\n",
-            (ListFormat::Wolfram, false) => "\n}\n",
-            _ => "",
-        };
-        self.writer.write_all(end.as_bytes())?;
-        self.writer.flush()
+    pub fn finish(self) -> io::Result<()> {
+        match self.list {
+            List::Text(mut output) | List::Jsonl(mut output) => output.flush(),
+            List::Csv(mut table) => {
+                if self.is_empty {
+                    table.write_record(CSV_HEADING).map_err(as_io_error)?;
+                }
+                table.flush()
+            }
+            List::Wolfram(mut output) => {
+                let end = if self.is_empty { "{}\n" } else { "\n}\n" };
+                output.write_all(end.as_bytes())?;
+                output.flush()
+            }
+        }
     }
 }
 
-const CSV_HEADING: &str = "board,size\n";
+/// Appends the board's digits, with these separators.
+#[inline]
+fn push_cells(text: &mut String, board: &Board, between_cells: &str, between_rows: &str) {
+    let mut cells = board.cells();
+    for row in 0..board.size() {
+        if row > 0 {
+            text.push_str(between_rows);
+        }
+        for (column, symbol) in cells.by_ref().take(board.size()).enumerate() {
+            if column > 0 {
+                text.push_str(between_cells);
+            }
+            text.push(char::from(b'0' + symbol.number()));
+        }
+    }
+}
+
+/// The heading is left to the caller, since serde's would be missing from a table with no rows.
+fn csv_writer<Output: Write>(output: Output) -> csv::Writer<Output> {
+    csv::WriterBuilder::new().has_headers(false).buffer_capacity(BUFFER_BYTES).from_writer(output)
+}
+
+/// Unlike `csv`'s own conversion, this keeps the kind of an I/O error, by which callers know a closed pipe.
+fn as_io_error(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => io::Error::other(error),
+    }
+}
 
 /// All of `boards` as one string.
 #[cfg(test)]
 pub fn written(boards: &[Board], format: ListFormat) -> String {
     let mut bytes = Vec::new();
     let mut writer = BoardWriter::new(&mut bytes, format);
-    boards.iter().for_each(|board| writer.write(board).unwrap());
+    for board in boards {
+        writer.write(board).unwrap();
+    }
     writer.finish().unwrap();
     String::from_utf8(bytes).unwrap()
 }
@@ -91,7 +155,22 @@ mod tests {
 
     #[test]
     fn an_empty_list_is_valid() {
-        let formats = [ListFormat::Text, ListFormat::Jsonl, ListFormat::Csv, ListFormat::Wolfram];
-        assert_eq!(formats.map(|format| written(&[], format)), ["", "", "board,size\n", "{}\n"]);
+        assert_eq!(written(&[], ListFormat::Text), "");
+        assert_eq!(written(&[], ListFormat::Jsonl), "");
+        assert_eq!(written(&[], ListFormat::Csv), "board,size\n");
+        assert_eq!(written(&[], ListFormat::Wolfram), "{}\n");
+    }
+
+    #[test]
+    fn a_closed_pipe_is_known_as_one_in_every_format() {
+        let board: Board = "013/320/003".parse().unwrap();
+        for format in [ListFormat::Text, ListFormat::Jsonl, ListFormat::Csv, ListFormat::Wolfram] {
+            let (reading_end, writing_end) = io::pipe().unwrap();
+            drop(reading_end);
+            let mut writer = BoardWriter::new(writing_end, format);
+            // Each board takes more than a byte, so the buffer fills before this ends.
+            let outcome = (0..BUFFER_BYTES).try_for_each(|_| writer.write(&board));
+            assert_eq!(outcome.unwrap_err().kind(), io::ErrorKind::BrokenPipe, "{format:?}");
+        }
     }
 }

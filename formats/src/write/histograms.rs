@@ -89,3 +89,46 @@ fn write_wolfram(bytes: &mut Vec<u8>, histograms: &Histograms) -> io::Result<()>
     }
     writeln!(bytes, "\n|>")
 }
+
+#[cfg(test)]
+mod tests {
+    use coinperm_core::Histogram;
+
+    use super::*;
+
+    fn unfinished_run_as(format: ListFormat) -> String {
+        let histograms = Histograms {
+            subject: "3×3 on 012".to_owned(),
+            covered_boards: 9_u32.into(),
+            total_boards: 19_683_u32.into(),
+            is_final: false,
+            cycle_count: Histogram::from([(1, 4), (3, 5)]),
+            longest_cycle: Histogram::from([(81, 4)]),
+            cycle_length: Histogram::new(),
+        };
+        let mut bytes = Vec::new();
+        write_histograms(&mut bytes, &histograms, format).unwrap();
+        String::from_utf8(bytes).unwrap()
+    }
+
+    #[test]
+    fn every_format_says_that_counts_are_not_final() {
+        assert_eq!(
+            unfinished_run_as(ListFormat::Text),
+            "# not final: 9 of 19683 boards are covered\ncycle_count 1 4\ncycle_count 3 5\nlongest_cycle 81 4\n"
+        );
+        assert_eq!(
+            unfinished_run_as(ListFormat::Jsonl).lines().next(),
+            Some(r#"{"histogram":"cycle_count","key":1,"count":"4","complete":false}"#)
+        );
+        assert_eq!(
+            unfinished_run_as(ListFormat::Csv),
+            "histogram,key,count,complete\ncycle_count,1,4,false\ncycle_count,3,5,false\nlongest_cycle,81,4,false\n"
+        );
+        assert_eq!(
+            unfinished_run_as(ListFormat::Wolfram),
+            "<|\n  \"complete\" -> False,\n  \"cycle_count\" -> {{1, 4}, {3, 5}},\n  \
+             \"longest_cycle\" -> {{81, 4}},\n  \"cycle_length\" -> {}\n|>\n"
+        );
+    }
+}
