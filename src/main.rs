@@ -1,4 +1,11 @@
 //! The `coinperm` command line.
+//!
+//! Each of these folders imports only those below it:
+//! - `commands` has one module for each command;
+//! - `flags` has the flags that commands share;
+//! - `dashboard` serves a coordinator's web pages;
+//! - `cluster` reaches a coordinator or a state folder, or listens as a coordinator;
+//! - `output` writes results, files, logs and errors.
 
 mod cluster;
 mod commands;
@@ -94,7 +101,7 @@ fn parse_and_run() -> Result<()> {
 
 fn run(command: Command, json: bool) -> Result<()> {
     match command {
-        Command::Check(args) => check::run(args, json),
+        Command::Check(args) => check::run(&args, json),
         Command::Search(args) => block_on(search::run(args, json)),
         Command::Reproduce(args) => reproduce::run(&args, json),
         Command::Coordinator(args) => block_on(coordinator::run(args)),
@@ -111,12 +118,15 @@ fn run(command: Command, json: bool) -> Result<()> {
         Command::Draw(args) => draw::run(&args, json),
         Command::Maze(args) => maze::run(&args, json),
         Command::Bench => bench::run(json),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "coinperm", &mut script);
-            terminal::print(&String::from_utf8(script)?)
-        }
+        Command::Completions { shell } => print_completions(shell),
     }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+    // The script is gathered first, since `generate` panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "coinperm", &mut script);
+    terminal::print(&String::from_utf8(script)?)
 }
 
 /// One thread is enough for the network: the ledger and the search have threads of their own.

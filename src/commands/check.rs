@@ -4,8 +4,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use coinperm_core::{Board, Class, Rule, Spectrum};
+use coinperm_core::{Board, Rule, Spectrum};
 use rayon::prelude::*;
+use serde::{Serialize, Serializer};
 
 use crate::flags::boards::{read_argument, read_file};
 use crate::output::failure::bad_input;
@@ -18,6 +19,7 @@ const BATCH_BOARDS: usize = 8192;
 const BATCH_STATES_PER_THREAD: u64 = 1 << 23;
 /// The walks in progress mark no more states than this between them, so more cores need no more memory.
 const MAX_STATES_AT_ONCE: u64 = 1 << 29;
+const OUTPUT_BUFFER_BYTES: usize = 1 << 16;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,31 +34,35 @@ pub struct Args {
     rule: Rule,
 }
 
-pub fn run(args: Args, json: bool) -> Result<()> {
-    let output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let mut checker = Checker { rule: args.rule, json, output, batch: Vec::new(), batch_states: 0, written: 0 };
-    let outcome = read_boards(&args, &mut checker);
+pub fn run(args: &Args, json: bool) -> Result<()> {
+    let output = BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout().lock());
+    let mut checker = Checker::new(args.rule, json, output);
+    let reading = push_all_boards(args, &mut checker);
     // The boards before a fault still get their answers.
-    checker.flush()?;
-    if outcome.is_ok() && checker.written == 0 {
+    checker.check_batch()?;
+    reading?;
+    if !checker.has_answered() {
         // An empty export is a valid list, so this is a remark and no failure.
         logging::final_remark("there are no boards to check");
     }
-    outcome
+    Ok(())
 }
 
-fn read_boards(args: &Args, checker: &mut Checker<impl Write>) -> Result<()> {
+fn push_all_boards(args: &Args, checker: &mut Checker<impl Write>) -> Result<()> {
     for argument in &args.boards {
-        let mut found = false;
+        let mut holds_board = false;
         read_argument(argument, MAX_SIZE, |board| {
-            found = true;
+            holds_board = true;
             checker.push(board)
         })?;
-        if !found {
+        if !holds_board {
             return Err(bad_input(format!("{argument:?} holds no board; write one like 013/320/003, or use --file")));
         }
     }
-    args.file.iter().try_for_each(|path| read_file(path, MAX_SIZE, |board| checker.push(board)))
+    if let Some(path) = &args.file {
+        read_file(path, MAX_SIZE, |board| checker.push(board))?;
+    }
+    Ok(())
 }
 
 /// Checks boards a batch at a time, on all cores, and writes the answers in order.
@@ -66,73 +72,102 @@ struct Checker<Output> {
     output: Output,
     batch: Vec<Board>,
     batch_states: u64,
-    written: u64,
+    has_answered: bool,
 }
 
 impl<Output: Write> Checker<Output> {
+    fn new(rule: Rule, json: bool, output: Output) -> Self {
+        Self { rule, json, output, batch: Vec::new(), batch_states: 0, has_answered: false }
+    }
+
+    fn has_answered(&self) -> bool {
+        self.has_answered
+    }
+
     fn push(&mut self, board: Board) -> Result<()> {
         let states = (board.size() as u64).pow(4);
         if self.batch_states + states > MAX_STATES_AT_ONCE {
-            self.flush()?;
+            self.check_batch()?;
         }
         self.batch.push(board);
         self.batch_states += states;
-        let threads = rayon::current_num_threads();
-        let is_work_for_all =
-            self.batch.len() >= threads && self.batch_states >= BATCH_STATES_PER_THREAD * threads as u64;
-        if self.batch.len() == BATCH_BOARDS || is_work_for_all {
-            self.flush()?;
+        if self.batch.len() == BATCH_BOARDS || self.has_work_for_all_threads() {
+            self.check_batch()?;
         }
         Ok(())
     }
 
-    fn flush(&mut self) -> io::Result<()> {
+    fn has_work_for_all_threads(&self) -> bool {
+        let threads = rayon::current_num_threads();
+        self.batch.len() >= threads && self.batch_states >= BATCH_STATES_PER_THREAD * threads as u64
+    }
+
+    fn check_batch(&mut self) -> io::Result<()> {
         let rule = self.rule;
-        let answers: Vec<_> = self.batch.par_drain(..).map(|board| Answer::new(&board, rule)).collect();
+        let answers: Vec<Answer> = self.batch.par_drain(..).map(|board| answer(&board, rule)).collect();
         self.batch_states = 0;
         for answer in answers {
             if self.json {
-                answer.write_json(&mut self.output)?;
+                self.write_json(&answer)?;
             } else {
-                self.output.write_all(if self.written > 0 { b"\n" } else { b"" })?;
-                answer.write_text(&mut self.output)?;
+                self.write_text(&answer)?;
             }
-            self.written += 1;
+            self.has_answered = true;
         }
         self.output.flush()
     }
+
+    fn write_json(&mut self, answer: &Answer) -> io::Result<()> {
+        serde_json::to_writer(&mut self.output, answer)?;
+        writeln!(self.output)
+    }
+
+    fn write_text(&mut self, answer: &Answer) -> io::Result<()> {
+        let Answer { board, rule, cycles, canonical, orbit, .. } = answer;
+        let verdict = if answer.perfect { "perfect" } else { "not perfect" };
+        if self.has_answered {
+            writeln!(self.output)?;
+        }
+        writeln!(self.output, "{board} is {verdict} under the {rule} rule")?;
+        writeln!(self.output, "  cycles     {cycles}")?;
+        writeln!(self.output, "  canonical  {canonical}")?;
+        writeln!(self.output, "  orbit      {orbit}")
+    }
 }
 
-/// Boards are spelled out here, where the work is parallel, and not while writing.
+/// What is said of one board. Boards become text when this is made, since that is done in parallel and writing is not.
+#[derive(Serialize)]
 struct Answer {
     board: String,
     size: usize,
+    #[serde(serialize_with = "serialize_name")]
     rule: Rule,
-    spectrum: Spectrum,
+    #[serde(serialize_with = "serialize_lengths")]
+    cycles: Spectrum,
+    perfect: bool,
     canonical: String,
     orbit: u64,
 }
 
-impl Answer {
-    fn new(board: &Board, rule: Rule) -> Self {
-        let Class { canonical, orbit, .. } = board.class(rule);
-        let (size, spectrum) = (board.size(), board.spectrum(rule));
-        Self { board: board.to_string(), size, rule, spectrum, canonical: canonical.to_string(), orbit }
+fn answer(board: &Board, rule: Rule) -> Answer {
+    let class = board.class(rule);
+    let spectrum = board.spectrum(rule);
+    Answer {
+        board: board.to_string(),
+        size: board.size(),
+        rule,
+        perfect: spectrum.is_perfect(board.size()),
+        cycles: spectrum,
+        canonical: class.canonical.to_string(),
+        orbit: class.orbit,
     }
+}
 
-    fn write_text(&self, output: &mut impl Write) -> io::Result<()> {
-        let Self { board, size, rule, spectrum, canonical, orbit } = self;
-        let verdict = if spectrum.is_perfect(*size) { "perfect" } else { "not perfect" };
-        writeln!(output, "{board} is {verdict} under the {rule} rule")?;
-        writeln!(output, "  cycles     {spectrum}\n  canonical  {canonical}\n  orbit      {orbit}")
-    }
+fn serialize_name<Output: Serializer>(rule: &Rule, serializer: Output) -> Result<Output::Ok, Output::Error> {
+    serializer.collect_str(rule)
+}
 
-    /// Streams the cycles, since a large board can have millions. No field needs escaping.
-    fn write_json(&self, output: &mut impl Write) -> io::Result<()> {
-        let Self { board, size, rule, spectrum, canonical, orbit } = self;
-        write!(output, r#"{{"board":"{board}","size":{size},"rule":"{rule}","cycles":"#)?;
-        serde::Serializer::collect_seq(&mut serde_json::Serializer::new(&mut *output), spectrum.lengths())?;
-        let perfect = spectrum.is_perfect(*size);
-        writeln!(output, r#","perfect":{perfect},"canonical":"{canonical}","orbit":{orbit}}}"#)
-    }
+/// Streams the length of every cycle, since a large board can have millions.
+fn serialize_lengths<Output: Serializer>(spectrum: &Spectrum, serializer: Output) -> Result<Output::Ok, Output::Error> {
+    serializer.collect_seq(spectrum.lengths())
 }

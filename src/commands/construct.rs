@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, ensure};
 use coinperm_core::{Board, Game, Rule};
 use coinperm_formats::words::counted;
-use serde_json::json;
+use serde::Serialize;
 use tracing::info;
 
 use crate::output::failure::bad_input;
@@ -26,29 +26,48 @@ pub struct Args {
     no_confirm: bool,
 }
 
+#[derive(Serialize)]
+struct ConstructionView {
+    size: usize,
+    board: String,
+    confirmed: bool,
+}
+
 pub fn run(args: &Args, json: bool) -> Result<()> {
     let size = args.size;
-    if size == 0 || (size > MAX_SIZE && size % 2 == 1) {
+    // An even size, however large, is answered by the theorem that rules it out.
+    let is_odd = size % 2 == 1;
+    if size == 0 || (is_odd && size > MAX_SIZE) {
         return Err(bad_input(format!("size {size} is out of range; give an odd size from 1 to {MAX_SIZE}")));
     }
     let board = Board::construct(size)
         .map_err(|theorem| anyhow!("there is no perfect {size}×{size} board, since {theorem}"))?;
-    let is_confirmed = args.confirm || (size <= MAX_CONFIRMED_SIZE && !args.no_confirm);
-    if is_confirmed {
-        let (game, states) = (Game::new(&board, Rule::Sequential), (size as u64).pow(4));
-        let (mut state, mut steps) = (game.step((0, 0)), 1);
-        while state != (0, 0) {
-            (state, steps) = (game.step(state), steps + 1);
-        }
-        ensure!(
-            steps == states,
-            "the walk came back after {steps} of {states} states, so the formula is wrong; please report this"
-        );
-        info!("confirmed by a walk: one cycle through {}", counted(states, "state"));
+
+    let should_confirm = args.confirm || (size <= MAX_CONFIRMED_SIZE && !args.no_confirm);
+    if should_confirm {
+        confirm(&board)?;
     } else {
         info!("perfect by the theorem in docs/construction.md, and not walked; --confirm walks it");
     }
-    print_either(json, &json!({"size": size, "board": board.to_string(), "confirmed": is_confirmed}), || {
-        format!("{board}\n")
-    })
+    let view = ConstructionView { size, board: board.to_string(), confirmed: should_confirm };
+    print_either(json, &view, || format!("{}\n", view.board))
+}
+
+/// Checks that the cycle through one state passes through them all. `Board::is_perfect` would need n⁴ bits for it.
+fn confirm(board: &Board) -> Result<()> {
+    let game = Game::new(board, Rule::Sequential);
+    let start = (0, 0);
+    let mut state = game.step(start);
+    let mut steps = 1;
+    while state != start {
+        state = game.step(state);
+        steps += 1;
+    }
+    let states = (board.size() as u64).pow(4);
+    ensure!(
+        steps == states,
+        "the walk came back after {steps} of {states} states, so the formula is wrong; please report this"
+    );
+    info!("confirmed by a walk: one cycle through {}", counted(states, "state"));
+    Ok(())
 }

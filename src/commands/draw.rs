@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use coinperm_core::Rule;
-use coinperm_formats::picture::{ImageFormat, board, play, state_graph, torus};
-use serde_json::json;
+use coinperm_core::{Board, Rule};
+use coinperm_formats::picture::{self, ImageFormat};
+use serde::Serialize;
 
 use crate::flags::boards::OneBoard;
 use crate::output::failure::bad_input;
@@ -44,31 +44,59 @@ enum View {
     Play,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<()> {
-    let (path, rule, extension) = (&args.output, args.rule, extension(&args.output));
-    let view = args.view.unwrap_or(match extension.as_str() {
-        "gif" => View::Play,
-        "dot" | "gv" => View::Graph,
-        _ => View::Board,
-    });
-    let formats: &[&str] = match view {
-        View::Board | View::Torus => &["svg", "png"],
-        View::Graph => &["svg", "png", "dot", "gv"],
-        View::Play => &["gif"],
-    };
-    if !formats.contains(&extension.as_str()) {
-        return Err(bad_input(format!("for this view, the name of --output must end in .{}", formats.join(" or ."))));
-    }
-    let board = args.board.read(if view == View::Board { MAX_BOARD_SIZE } else { MAX_GAME_SIZE })?;
-    let format = if extension == "png" { ImageFormat::Png } else { ImageFormat::Svg };
-    match view {
-        View::Board => OutputFile::save(path, &board::picture(&board).encode(format)?)?,
-        View::Graph if ["dot", "gv"].contains(&extension.as_str()) => {
-            OutputFile::save(path, state_graph::dot(&board, rule).as_bytes())?
+impl View {
+    /// The view that is drawn into a file with this extension, if none is asked for.
+    fn usual_for(extension: &str) -> Self {
+        match extension {
+            "gif" => Self::Play,
+            "dot" | "gv" => Self::Graph,
+            _ => Self::Board,
         }
-        View::Graph => OutputFile::save(path, &state_graph::picture(&board, rule).encode(format)?)?,
-        View::Torus => OutputFile::save(path, &torus::picture(&board, rule).encode(format)?)?,
-        View::Play => OutputFile::save(path, &play::gif(&board, rule)?)?,
     }
-    print_either(json, &json!({"board": board.to_string(), "output": path.to_string_lossy()}), String::new)
+
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Board | Self::Torus => &["svg", "png"],
+            Self::Graph => &["svg", "png", "dot", "gv"],
+            Self::Play => &["gif"],
+        }
+    }
+
+    fn max_size(self) -> usize {
+        if self == Self::Board { MAX_BOARD_SIZE } else { MAX_GAME_SIZE }
+    }
+}
+
+/// What `--json` says was drawn.
+#[derive(Serialize)]
+struct Drawn {
+    board: String,
+    output: String,
+}
+
+pub fn run(args: &Args, json: bool) -> Result<()> {
+    let extension = extension(&args.output);
+    let view = args.view.unwrap_or(View::usual_for(&extension));
+    if !view.extensions().contains(&extension.as_str()) {
+        let extensions = view.extensions().join(" or .");
+        return Err(bad_input(format!("for this view, the name of --output must end in .{extensions}")));
+    }
+    let board = args.board.read(view.max_size())?;
+    OutputFile::save(&args.output, &draw(&board, args.rule, view, &extension)?)?;
+
+    let drawn = Drawn { board: board.to_string(), output: args.output.to_string_lossy().into_owned() };
+    print_either(json, &drawn, String::new)
+}
+
+/// The bytes of a file with this extension, which is one of the view's.
+fn draw(board: &Board, rule: Rule, view: View, extension: &str) -> Result<Vec<u8>> {
+    let format = if extension == "png" { ImageFormat::Png } else { ImageFormat::Svg };
+    let bytes = match view {
+        View::Board => picture::board::picture(board).encode(format)?,
+        View::Graph if matches!(extension, "dot" | "gv") => picture::state_graph::dot(board, rule).into_bytes(),
+        View::Graph => picture::state_graph::picture(board, rule).encode(format)?,
+        View::Torus => picture::torus::picture(board, rule).encode(format)?,
+        View::Play => picture::play::gif(board, rule)?,
+    };
+    Ok(bytes)
 }

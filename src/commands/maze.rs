@@ -1,12 +1,12 @@
 //! `maze`: the free-choice game, solved.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use coinperm_core::{Coins, Maze};
-use coinperm_formats::picture::{ImageFormat, maze};
+use coinperm_core::{Board, Coins, Maze};
+use coinperm_formats::picture::{self, ImageFormat};
 use coinperm_formats::words::{counted, fields, grouped};
-use serde_json::json;
+use serde::Serialize;
 
 use crate::flags::boards::OneBoard;
 use crate::output::failure::bad_input;
@@ -27,61 +27,92 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-/// Rows and columns count from 1, as in the notebook.
-fn cells(coins: &Coins) -> [[usize; 2]; 2] {
-    coins.map(|(row, column)| [row + 1, column + 1])
+#[derive(Serialize)]
+struct MazeView {
+    states: usize,
+    moves: usize,
+    dead_ends: usize,
+    /// The moves in a shortest solution, if there is one.
+    shortest: Option<usize>,
+    /// How many solutions are that short.
+    solutions: String,
+    /// The states of one of them, each as two `[row, column]` cells counted from 1.
+    path: Vec<[[usize; 2]; 2]>,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<()> {
     let board = args.board.read(MAX_SIZE)?;
-    let solved = Maze::new(&board).map_err(bad_input)?;
-    let (states, path) = (solved.states(), solved.solution());
-    if let Some(output) = &args.output {
-        match extension(output).as_str() {
-            "dot" | "gv" => OutputFile::save(output, maze::dot(&solved).as_bytes())?,
-            "svg" if states.len() <= MAX_DRAWN_STATES => {
-                OutputFile::save(output, maze::picture(&solved).svg().as_bytes())?
-            }
-            "png" if states.len() <= MAX_DRAWN_STATES => {
-                OutputFile::save(output, &maze::picture(&solved).encode(ImageFormat::Png)?)?
-            }
-            "svg" | "png" => {
-                return Err(bad_input(format!(
-                    "{} states are more than the {MAX_DRAWN_STATES} that can be drawn; write a .dot",
-                    states.len()
-                )));
-            }
-            _ => return Err(bad_input("the name of --output must end in .svg or .png or .dot")),
-        }
+    let maze = Maze::new(&board).map_err(bad_input)?;
+    if let Some(path) = &args.output {
+        OutputFile::save(path, &draw(&maze, path)?)?;
     }
+    let solution: Vec<Coins> = maze.solution().iter().map(|&state| maze.states()[state]).collect();
+    let view = MazeView {
+        states: maze.states().len(),
+        moves: maze.moves().count(),
+        dead_ends: maze.dead_ends().count(),
+        shortest: solution.len().checked_sub(1),
+        solutions: maze.solution_count().to_string(),
+        path: solution.iter().map(|coins| coins.map(counted_from_one)).collect(),
+    };
+    print_either(json, &view, || summary(&board, &view) + &solution_text(&board, &solution))
+}
 
-    let (moves, dead_ends, shortest) = (solved.moves().count(), solved.dead_ends().count(), path.len().checked_sub(1));
-    let value = json!({
-        "states": states.len(),
-        "moves": moves,
-        "dead_ends": dead_ends,
-        "shortest": shortest,
-        "solutions": solved.solution_count().to_string(),
-        "path": path.iter().map(|&state| cells(&states[state])).collect::<Vec<_>>(),
-    });
-    let solutions = |moves| format!("{}, in {}", counted(moves, "move"), counted(solved.solution_count(), "way"));
-    let mut text = fields(
-        &format!("The maze on {board}"),
-        &[
-            ("states", grouped(states.len())),
-            ("moves", grouped(moves)),
-            ("dead ends", grouped(dead_ends)),
-            ("shortest", shortest.map_or_else(|| "none: the coins cannot both get back".to_owned(), solutions)),
-        ],
-    );
-    text.extend(shortest.map(|_| "\nOne shortest solution, with cells as (row, column) from 1:\n"));
-    for (number, step) in (1..).zip(path.windows(2)) {
-        let (before, after) = (states[step[0]], states[step[1]]);
-        let still = usize::from(!after.contains(&before[0]));
-        let (from, to) = (before[1 - still], after[usize::from(after[0] == before[still])]);
-        let ([[from_row, from_column], [row, column]], arrow) =
-            (cells(&[from, to]), board.get(before[still].0, before[still].1).arrow());
-        text += &format!("  {number:>3}. ({from_row}, {from_column}) {arrow} ({row}, {column})\n");
+/// The bytes of a picture, in the format that `path` asks for.
+fn draw(maze: &Maze, path: &Path) -> Result<Vec<u8>> {
+    let format = match extension(path).as_str() {
+        "dot" | "gv" => return Ok(picture::maze::dot(maze).into_bytes()),
+        "svg" => ImageFormat::Svg,
+        "png" => ImageFormat::Png,
+        _ => return Err(bad_input("the name of --output must end in .svg or .png or .dot")),
+    };
+    let state_count = maze.states().len();
+    if state_count > MAX_DRAWN_STATES {
+        let cause = format!("{state_count} states are more than the {MAX_DRAWN_STATES} that can be drawn");
+        return Err(bad_input(format!("{cause}; write a .dot")));
     }
-    print_either(json, &value, || text)
+    Ok(picture::maze::picture(maze).encode(format)?)
+}
+
+fn summary(board: &Board, view: &MazeView) -> String {
+    let shortest = match view.shortest {
+        Some(moves) => format!("{}, in {}", counted(moves, "move"), counted(&view.solutions, "way")),
+        None => "none: the coins cannot both get back".to_owned(),
+    };
+    let lines = [
+        ("states", grouped(view.states)),
+        ("moves", grouped(view.moves)),
+        ("dead ends", grouped(view.dead_ends)),
+        ("shortest", shortest),
+    ];
+    fields(&format!("The maze on {board}"), &lines)
+}
+
+fn solution_text(board: &Board, solution: &[Coins]) -> String {
+    if solution.is_empty() {
+        return String::new();
+    }
+    let mut text = "\nOne shortest solution, with cells as (row, column) from 1:\n".to_owned();
+    for (index, step) in solution.windows(2).enumerate() {
+        text += &format!("  {:>3}. {}\n", index + 1, move_text(board, step[0], step[1]));
+    }
+    text
+}
+
+/// Which coin moved, and along what arrow: `(3, 3) → (3, 4)`.
+fn move_text(board: &Board, before: Coins, after: Coins) -> String {
+    // The coins are not told apart, so the one that stayed is known by its cell, which is in both states.
+    let [stayed, from] = if after.contains(&before[0]) { before } else { [before[1], before[0]] };
+    let to = if after[0] == stayed { after[1] } else { after[0] };
+
+    let (stayed_row, stayed_column) = stayed;
+    let arrow = board.get(stayed_row, stayed_column).arrow();
+    let [from_row, from_column] = counted_from_one(from);
+    let [to_row, to_column] = counted_from_one(to);
+    format!("({from_row}, {from_column}) {arrow} ({to_row}, {to_column})")
+}
+
+/// Rows and columns are shown counted from 1, as in the notebook.
+fn counted_from_one((row, column): (usize, usize)) -> [usize; 2] {
+    [row + 1, column + 1]
 }

@@ -4,20 +4,25 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use coinperm_core::{Board, Definition, Kernel, Rule, ShardRange, Space, Symbols, Symmetry, naive, notebook};
+use coinperm_core::{
+    BigUint, Board, Definition, Findings, Kernel, Rule, ShardInterval, ShardRange, Space, Spectrum, Symbols, Symmetry,
+    naive, notebook,
+};
 use coinperm_formats::words::{counted, fields, grouped};
 use coinperm_worker::search_in_parallel;
-use serde_json::{Value, json};
+use serde::Serialize;
 use tracing::info;
 
 use crate::flags::compute::Threads;
 use crate::output::terminal::print_either;
 
 /// What the notebook prints, to be compared with what we compute.
-const PUBLISHED: [(&str, &str); 4] =
+const PUBLISHED_SPECTRA: [(&str, &str); 4] =
     [("EdsGame", "2^14 5 8^2 9^2 23 127 204^2"), ("ErrorGame", "2^14 6^2 585"), ("Cycle625", "625"), ("Cycle81", "81")];
+const RECORD_NAME: &str = "Cycle625";
 /// The part searched is one of this many, each of which `search --part` can repeat.
-const PARTS: u64 = 256;
+const PART_COUNT: u64 = 256;
+const KEEP_EVERY_BOARD: u64 = u64::MAX;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,59 +33,114 @@ pub struct Args {
     kernel: Kernel,
 }
 
-fn named(name: &str) -> Board {
-    notebook::board(name).expect("the notebook has this board")
+#[derive(Serialize)]
+struct ReproductionView {
+    spectra: Vec<SpectrumView>,
+    #[serde(flatten)]
+    search: SearchView,
+}
+
+#[derive(Serialize)]
+struct SpectrumView {
+    name: &'static str,
+    board: String,
+    cycles: Vec<u64>,
+}
+
+#[derive(Serialize)]
+struct SearchView {
+    part: String,
+    covered: String,
+    perfect_classes: String,
+    /// The board that the search kept of the record's class.
+    found: String,
+    /// What maps that board onto the record.
+    symmetry: String,
+    record: String,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<()> {
-    let (mut lines, mut spectra) = (Vec::new(), Vec::<Value>::new());
-    for (name, published) in PUBLISHED {
-        let spectrum = named(name).spectrum(Rule::Sequential);
+    let spectra = confirm_spectra()?;
+    let search = find_record_again(args)?;
+    let view = ReproductionView { spectra, search };
+    print_either(json, &view, || spectra_text(&view.spectra) + "\n" + &search_text(&view.search))
+}
+
+fn notebook_board(name: &str) -> Board {
+    notebook::board(name).expect("the notebook has this board")
+}
+
+fn confirm_spectra() -> Result<Vec<SpectrumView>> {
+    let mut views = Vec::new();
+    for (name, published) in PUBLISHED_SPECTRA {
+        let board = notebook_board(name);
+        let spectrum = board.spectrum(Rule::Sequential);
         ensure!(
             spectrum.to_string() == published,
             "{name} has the cycles {spectrum}, but the notebook prints {published}"
         );
-        lines.push((name, format!("{}  cycles {spectrum}", named(name))));
-        spectra.push(
-            json!({"name": name, "board": named(name).to_string(), "cycles": spectrum.lengths().collect::<Vec<_>>()}),
-        );
+        views.push(SpectrumView { name, board: board.to_string(), cycles: spectrum.lengths().collect() });
     }
+    Ok(views)
+}
 
-    // The record tells only where to look. The search is the ordinary one, and has to come upon it unaided.
-    let (record, space) = (named("Cycle625"), Arc::new(Space::new(Definition::new(5, Symbols::STRAIGHT))?));
-    let count = u64::try_from(space.shard_count())? / PARTS;
-    let part = space.shard_of(&record).context("Cycle625 is not in the space")? / count;
-    let (range, boards) = (ShardRange { start: &part * count, count }, count * space.boards_per_shard());
-    info!("searching part {part}/{PARTS} of all 5×5 boards on 0123");
-    let findings = search_in_parallel(&args.threads.pool()?, &space, &range, u64::MAX, args.kernel);
+/// The record tells only where to look. The search is the ordinary one, and has to come upon it unaided.
+fn find_record_again(args: &Args) -> Result<SearchView> {
+    let record = notebook_board(RECORD_NAME);
+    let definition = Definition::builder(record.size()).symbols(Symbols::STRAIGHT).build()?;
+    let space = Arc::new(Space::new(definition)?);
+    let shards_per_part = u64::try_from(space.shard_count())? / PART_COUNT;
+    let record_shard = space.shard_of(&record).context("Cycle625 is not in the space")?;
+    let part_index: BigUint = record_shard / shards_per_part;
+    let shards = ShardInterval::with_count(&part_index * shards_per_part, shards_per_part);
 
-    let symmetries: Vec<_> = Symmetry::all(5, Rule::Sequential, Symbols::STRAIGHT).collect();
-    let images: HashSet<_> = symmetries.iter().map(|symmetry| symmetry.apply(&record)).collect();
-    let classes = findings.tally.hits;
-    let find = space.boards(&range.start, findings.kept).find(|board| images.contains(board));
-    let find = find
-        .filter(|board| naive::is_perfect(board, Rule::Sequential))
-        .context("the search did not find Cycle625's class")?;
-    let symmetry =
-        symmetries.iter().find(|symmetry| symmetry.apply(&find) == record).context("no symmetry maps the find back")?;
+    let part = format!("{part_index}/{PART_COUNT}");
+    info!("searching part {part} of all 5×5 boards on 0123");
+    let pool = args.threads.pool()?;
+    let range = ShardRange { start: shards.start().clone(), count: shards_per_part };
+    let findings: Findings = search_in_parallel(&pool, &space, &range, KEEP_EVERY_BOARD, args.kernel);
 
-    let value = json!({
-        "spectra": spectra,
-        "part": format!("{part}/{PARTS}"),
-        "covered": boards.to_string(),
-        "perfect_classes": classes.to_string(),
-        "found": find.to_string(),
-        "symmetry": symmetry.to_string(),
-        "record": record.to_string(),
-    });
-    let search = [
-        ("searched", format!("part {part}/{PARTS} of the 4^25 boards: {} of them", grouped(boards))),
-        ("perfect", counted(classes, "class")),
-        ("among them", find.to_string()),
-        ("symmetry", symmetry.to_string()),
-        ("which gives", format!("{record}, the record")),
-    ];
-    print_either(json, &value, || {
-        fields("The notebook's four spectra are confirmed", &lines) + "\n" + &fields("Cycle625 is found again", &search)
+    let perfect_classes = findings.tally.hits;
+    let kept_boards = space.boards(shards.start(), findings.kept);
+    let (found, symmetry) = find_image(kept_boards, &record)?;
+    Ok(SearchView {
+        part,
+        covered: (shards_per_part * space.boards_per_shard()).to_string(),
+        perfect_classes: perfect_classes.to_string(),
+        found: found.to_string(),
+        symmetry: symmetry.to_string(),
+        record: record.to_string(),
     })
+}
+
+/// The one of `boards` that is in the class of `record`, and the symmetry that maps it onto `record`.
+fn find_image(mut boards: impl Iterator<Item = Board>, record: &Board) -> Result<(Board, Symmetry)> {
+    const NOT_FOUND: &str = "the search did not find Cycle625's class";
+    let symmetries: Vec<Symmetry> = Symmetry::all(record.size(), Rule::Sequential, Symbols::STRAIGHT).collect();
+    let images: HashSet<Board> = symmetries.iter().map(|symmetry| symmetry.apply(record)).collect();
+    let found = boards.find(|board| images.contains(board)).context(NOT_FOUND)?;
+    ensure!(naive::is_perfect(&found, Rule::Sequential), NOT_FOUND);
+    let symmetry = symmetries.into_iter().find(|symmetry| symmetry.apply(&found) == *record);
+    let symmetry = symmetry.context("no symmetry maps the find back")?;
+    Ok((found, symmetry))
+}
+
+fn spectra_text(spectra: &[SpectrumView]) -> String {
+    let mut lines = Vec::new();
+    for view in spectra {
+        let spectrum: Spectrum = view.cycles.iter().copied().collect();
+        lines.push((view.name, format!("{}  cycles {spectrum}", view.board)));
+    }
+    fields("The notebook's four spectra are confirmed", &lines)
+}
+
+fn search_text(search: &SearchView) -> String {
+    let lines = [
+        ("searched", format!("part {} of the 4^25 boards: {} of them", search.part, grouped(&search.covered))),
+        ("perfect", counted(&search.perfect_classes, "class")),
+        ("among them", search.found.clone()),
+        ("symmetry", search.symmetry.clone()),
+        ("which gives", format!("{}, the record", search.record)),
+    ];
+    fields("Cycle625 is found again", &lines)
 }
