@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use coinperm_core::Board;
+use coinperm_core::{Board, Symbol};
 use serde::Serialize;
 
 use crate::write::format::ListFormat;
@@ -53,12 +53,12 @@ impl<Output: Write> BoardWriter<Output> {
         text.clear();
         match &mut self.list {
             List::Text(output) => {
-                push_cells(text, board, "", "/");
+                push_slashed(text, board);
                 text.push('\n');
                 output.write_all(text.as_bytes())
             }
             List::Jsonl(output) => {
-                push_cells(text, board, "", "/");
+                push_slashed(text, board);
                 serde_json::to_writer(&mut *output, &BoardView { board: text, size: board.size() })?;
                 output.write_all(b"\n")
             }
@@ -66,14 +66,12 @@ impl<Output: Write> BoardWriter<Output> {
                 if is_first {
                     table.write_record(CSV_HEADING).map_err(as_io_error)?;
                 }
-                push_cells(text, board, "", "/");
+                push_slashed(text, board);
                 table.serialize(BoardView { board: text, size: board.size() }).map_err(as_io_error)
             }
             List::Wolfram(output) => {
-                text.push_str(if is_first { "{\n" } else { ",\n" });
-                text.push_str("  {{");
-                push_cells(text, board, ", ", "}, {");
-                text.push_str("}}");
+                text.push_str(if is_first { "{\n  " } else { ",\n  " });
+                push_matrix(text, board);
                 output.write_all(text.as_bytes())
             }
         }
@@ -98,21 +96,36 @@ impl<Output: Write> BoardWriter<Output> {
     }
 }
 
-/// Appends the board's digits, with these separators.
-#[inline]
-fn push_cells(text: &mut String, board: &Board, between_cells: &str, between_rows: &str) {
+/// Appends `01/23`. This is quicker than the board's `Display`, which calls a formatter for each cell.
+fn push_slashed(text: &mut String, board: &Board) {
     let mut cells = board.cells();
     for row in 0..board.size() {
         if row > 0 {
-            text.push_str(between_rows);
+            text.push('/');
         }
-        for (column, symbol) in cells.by_ref().take(board.size()).enumerate() {
-            if column > 0 {
-                text.push_str(between_cells);
-            }
-            text.push(char::from(b'0' + symbol.number()));
+        for symbol in cells.by_ref().take(board.size()) {
+            text.push(digit(symbol));
         }
     }
+}
+
+/// Appends `{{0, 1}, {2, 3}}`.
+fn push_matrix(text: &mut String, board: &Board) {
+    let mut cells = board.cells();
+    for row in 0..board.size() {
+        text.push_str(if row == 0 { "{{" } else { "}, {" });
+        for (column, symbol) in cells.by_ref().take(board.size()).enumerate() {
+            if column > 0 {
+                text.push_str(", ");
+            }
+            text.push(digit(symbol));
+        }
+    }
+    text.push_str("}}");
+}
+
+fn digit(symbol: Symbol) -> char {
+    char::from(b'0' + symbol.number())
 }
 
 /// The heading is left to the caller, since serde's would be missing from a table with no rows.
