@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use coinperm_core::{
-    BigUint, Board, Definition, Findings, Kernel, Rule, ShardInterval, ShardRange, Space, Spectrum, Symbols, Symmetry,
-    naive, notebook,
+    BigUint, Board, Definition, Kernel, Rule, ShardInterval, Space, Spectrum, Symbols, Symmetry, naive, notebook,
 };
 use coinperm_formats::words::{counted, fields, grouped};
-use coinperm_worker::search_in_parallel;
+use coinperm_worker::internal::search_on_pool;
 use serde::Serialize;
 use tracing::info;
 
@@ -97,8 +96,7 @@ fn find_record_again(args: &Args) -> Result<SearchView> {
     let part = format!("{part_index}/{PART_COUNT}");
     info!("searching part {part} of all 5×5 boards on 0123");
     let pool = args.threads.pool()?;
-    let range = ShardRange { start: shards.start().clone(), count: shards_per_part };
-    let findings: Findings = search_in_parallel(&pool, &space, &range, KEEP_EVERY_BOARD, args.kernel);
+    let findings = search_on_pool(&pool, &space, &shards, KEEP_EVERY_BOARD, args.kernel)?;
 
     let perfect_classes = findings.tally.hits;
     let kept_boards = space.boards(shards.start(), findings.kept);
