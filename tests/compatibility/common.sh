@@ -13,8 +13,9 @@ git -C "$root" cat-file -e "$release^{commit}" 2>/dev/null ||
 
 # extract_release NAME puts a copy of the release in the folder $release_folder/NAME/source.
 #
-# Every copy shares today's compiled dependencies, so it takes today's profiles. Cargo would take a copy's own crates for
-# today's, which have the same names, versions and relative paths, so it gets a version like 0.1.0+9e7a4f3.NAME.
+# Every copy shares today's compiled dependencies, so it takes the profiles at the end of today's Cargo.toml. Cargo
+# would take a copy's own crates for today's, which have the same names, versions and relative paths. So it gets a
+# version like 0.1.0+9e7a4f3.NAME.
 extract_release() {
     local source=$release_folder/$1/source
     rm -rf "$source"
@@ -33,13 +34,15 @@ cargo_in() {
 }
 
 # Sets $old and $new to debug builds of the release and of today's tree.
+#
+# A test that runs the binary has cargo build it, with the dependencies' features that `cargo test` has already compiled.
 build_both() {
     extract_release release
-    cargo_in release build --bin coinperm
+    cargo_in release test --no-run --test cli
     old=$release_folder/release/target/debug/coinperm
     [[ $("$old" --version) == *"+$release.release" ]] || fail "$old is not a build of the release"
 
-    cargo build --quiet --locked --bin coinperm --manifest-path "$root/Cargo.toml" --target-dir "$root/target"
+    cargo test --quiet --locked --no-run --test cli --manifest-path "$root/Cargo.toml" --target-dir "$root/target"
     # shellcheck disable=SC2034
     new=$root/target/debug/coinperm
 }

@@ -1,5 +1,6 @@
 #!/bin/bash
 # Today's JSON has every field of the release's, with the same type and value. Exports are the same to the byte.
+# It leaves out `reproduce` and `bench`, which take minutes in a debug build.
 # shellcheck source=tests/compatibility/common.sh
 source "$(dirname "$0")/common.sh"
 build_both
@@ -21,7 +22,6 @@ compare "construct --size 7 --no-confirm"
 compare "maze EdsGame"
 compare "maze 0"
 compare "draw Cycle81 --output board.svg"
-compare "reproduce" cpu_seconds
 
 # The second is a template with no perfect board, and a theorem settles the third.
 for run in "--size 3 --name perfect" "--template 000/000/... --name none" "--size 4 --name theorem" \

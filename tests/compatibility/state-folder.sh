@@ -51,7 +51,8 @@ expect "whether every run is midway, with audits pending" "$(jq 'all(.gap_count 
 expect_same_json "those runs" old.json new.json
 
 for folder in midway endless; do
-    for name in $("$new" status --state "$folder" --json | jq -r '.[].name'); do
+    names=$("$new" status --state "$folder" --json | jq -r '.[].name')
+    for name in $names; do
         expect "the verdict on $name" "$("$new" verify "$name" --sample all --state "$folder" --json 2>>verify.log | jq .ok)" true
     done
 done
