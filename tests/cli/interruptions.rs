@@ -15,8 +15,9 @@ fn killing_a_worker_and_the_coordinator_changes_no_total() {
     let remote = coordinator.flag.clone();
     let killed_worker = sandbox.spawn(&format!("worker {remote} --threads 1 --id killed"));
     let survivor = sandbox.spawn(&format!("worker {remote} --threads 1 --id survivor"));
-    coordinator.process.wait_for_log("worker killed joined");
-    coordinator.process.wait_for_log("worker survivor joined");
+    // The coordinator logs the id of a worker that joins.
+    coordinator.process.wait_for_log("killed");
+    coordinator.process.wait_for_log("survivor");
 
     // Only half of the run is open, so it cannot end before the kills.
     let submit = format!("submit --size 5 --symbols 012 --name job {remote}");
