@@ -41,7 +41,8 @@ fn one_lease_can_be_followed_from_the_coordinator_to_a_worker_and_back() {
 
 #[test]
 fn a_text_log_shows_the_fields_of_a_lease_too() {
-    let search = Sandbox::new().shell("COINPERM_LOG=debug \"$COINPERM\" search --size 3 --name job --id w --threads 1");
+    let sandbox = Sandbox::new();
+    let search = sandbox.shell("COINPERM_LOG=debug \"$COINPERM\" search --size 3 --name job --id w --threads 1");
     let log = search.wait().expect_success().log;
     assert!(log.contains("run=job shards=0..16 worker=w}: counted the result"), "{log}");
 }
