@@ -100,7 +100,7 @@ fn one_process_owns_a_folder_while_others_read_it() {
 fn a_name_belongs_to_one_definition() {
     let sandbox = Sandbox::new();
     sandbox.text(&format!("{SEARCH} --part 0/2"));
-    sandbox.run(&format!("{SEARCH} --seed 1 --keep 5")).expect(2, "different --seed, --keep");
+    sandbox.run(&format!("{SEARCH} --seed 1 --keep 5")).expect(2, "--seed, --keep");
     let runs = sandbox.json("status");
     assert_eq!(runs.as_array().unwrap().len(), 1);
 }
