@@ -11,11 +11,10 @@ use std::{env, fmt};
 use indicatif::ProgressDrawTarget;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
-use tracing_subscriber::fmt::format::{JsonFields, Writer};
+use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::time::FormatTime;
 use tracing_subscriber::prelude::*;
 
-use crate::output::json_log::JsonLine;
 use crate::output::terminal::{BARS, StandardError};
 
 const LEVEL_VARIABLE: &str = "COINPERM_LOG";
@@ -83,8 +82,13 @@ fn start_json() {
     IS_JSON.store(true, Ordering::Relaxed);
     BARS.set_draw_target(ProgressDrawTarget::hidden());
     let layer = tracing_subscriber::fmt::layer()
-        .fmt_fields(JsonFields::new())
-        .event_format(JsonLine::new(Timestamp::Milliseconds))
+        .json()
+        .flatten_event(true)
+        // The list of spans ends with the current one.
+        .with_current_span(false)
+        .with_span_list(true)
+        .with_target(false)
+        .with_timer(Timestamp::Milliseconds)
         .with_writer(|| StandardError);
     tracing_subscriber::registry().with(layer.with_filter(filter())).init();
 }

@@ -4,7 +4,6 @@ pub mod advice;
 pub mod failure;
 pub mod file;
 pub mod interrupted;
-mod json_log;
 pub mod logging;
 pub mod progress;
 pub mod range_list;

@@ -53,7 +53,7 @@ impl Searches {
         };
         let kernel = task.kernel;
         let span = lease_span(id, &run, &task.shards, &self.worker.parse()?);
-        debug!(parent: &span, %kernel, audit = lease.audit, "took the lease");
+        span.in_scope(|| debug!(%kernel, audit = lease.audit, "took the lease"));
 
         let sender = self.result_sender.clone();
         let report = move |outcome: Outcome| {
@@ -91,7 +91,7 @@ impl Searches {
     /// Cuts a search short. Its result still comes.
     pub fn stop(&self, id: LeaseId) {
         if let Some(search) = self.searches.get(&id) {
-            debug!(parent: &search.span, "the coordinator recalled the lease");
+            search.span.in_scope(|| debug!("the coordinator recalled the lease"));
             search.job.stop();
         }
     }
@@ -125,9 +125,11 @@ impl Searches {
             return;
         };
         if result.shards >= lease.fewest_shards() {
-            debug!(parent: &search.span, searched = result.shards, cpu_micros = result.cpu_micros, "searched the lease");
+            search
+                .span
+                .in_scope(|| debug!(searched = result.shards, cpu_micros = result.cpu_micros, "searched the lease"));
         } else {
-            debug!(parent: &search.span, "giving the lease back unfinished");
+            search.span.in_scope(|| debug!("giving the lease back unfinished"));
             self.searches.remove(&id);
         }
     }
@@ -135,7 +137,7 @@ impl Searches {
     /// The coordinator has answered the result of this lease.
     pub fn forget(&mut self, id: LeaseId) {
         if let Some(search) = self.searches.remove(&id) {
-            debug!(parent: &search.span, "the coordinator has the result");
+            search.span.in_scope(|| debug!("the coordinator has the result"));
         }
     }
 }
