@@ -1,7 +1,6 @@
 //! The gRPC contract of coinperm, in `coinperm/v1/coinperm.proto`, and a client's connection to a coordinator.
 //!
-//! [`client::Connection`] reaches a coordinator, and [`v1`] has the messages to send it. A message gains a field
-//! whenever the contract does, so end its literals with `..Default::default()`.
+//! [`client::Connection`] reaches a coordinator, and [`v1`] has the messages to send it.
 
 pub mod client;
 mod compat;
