@@ -9,7 +9,7 @@ pub enum Rule {
     /// The first coin moves, then the second reads the first's new cell. Always a permutation.
     #[default]
     Sequential,
-    /// Both coins read, then both move. The cycles have trees on them.
+    /// Both coins read, then both move. Two states can lead to the same one, so some may lie on no cycle.
     Simultaneous,
 }
 

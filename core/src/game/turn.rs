@@ -1,4 +1,4 @@
-//! The symmetries that leave out the shift around the torus.
+//! The part of a symmetry that is not its shift around the torus.
 
 use super::rule::Rule;
 use super::symbol::{Symbol, Symbols};
@@ -17,7 +17,7 @@ impl Turn {
     pub fn all(rule: Rule, symbols: Symbols) -> impl Iterator<Item = Self> {
         let count = match rule {
             Rule::Sequential => 16,
-            // Reversal runs time backward, which only a permutation survives.
+            // Reversing every arrow runs the game backward, which is possible only if it is a permutation.
             Rule::Simultaneous => 8,
         };
         (0..count).map(Self::from_bits).filter(move |turn| turn.keeps(symbols))

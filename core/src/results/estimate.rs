@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use super::tally::Tally;
 use crate::space::Layout;
 
-/// Counts are heavy-tailed, and the variance of a sample means little until this many shards share its weight.
+/// Counts are heavy-tailed, and the variance of a sample means little until its hits are spread over this many shards.
 const FEWEST_EFFECTIVE_SHARDS: f64 = 20.0;
 /// The two-sided 95% point of the normal distribution.
 const NORMAL_95: f64 = 1.959_964;
@@ -19,7 +19,7 @@ const NORMAL_95: f64 = 1.959_964;
 pub struct Estimate {
     /// The sample's mean, scaled to the space.
     pub perfect: f64,
-    /// The lower end of the interval.
+    /// The lower end of the interval. It is never below the perfect boards that the sample itself stands for.
     pub low: f64,
     /// The upper end of the interval.
     pub high: f64,

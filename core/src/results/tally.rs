@@ -16,7 +16,8 @@ pub type Histogram = BTreeMap<u32, u128>;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tally {
-    /// The perfect boards visited. [`Space::perfect_boards`](crate::Space::perfect_boards) applies their weight.
+    /// The perfect boards counted, which under symmetry is one for each class.
+    /// [`Space::perfect_boards`](crate::Space::perfect_boards) applies their weight.
     pub hits: u128,
     /// The sum over the shards of the square of their hits, for the variance of an estimate.
     pub hit_squares: u128,

@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use crate::simd::Instructions;
 
-/// The instructions that a search uses. Holding a value proves that this CPU has them.
+/// The instructions that a search uses: a set of vector instructions, or none. Every kernel finds the same.
+///
+/// Holding a value proves that this CPU has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Kernel(Instructions);
 

@@ -5,22 +5,25 @@
 //! A *half step* moves one coin along the arrow under the other, and then the coins swap roles. Two make one step of
 //! the game, and a board of odd size is perfect exactly when its half steps form one cycle.
 //!
-//! - A *point* is a cell and a *position*: the reading coin is on the cell, and the moving coin at the position. So a
-//!   cell has n² points, and its arrow matters at those points only.
+//! - A *point* is a state of the coins, named by a cell and a *position*. The coin that stays still is on the cell, and
+//!   the coin that moves is at the position. Both are numbered row by row, from 0. So a cell has n² points, and its
+//!   arrow matters at those points only.
 //! - A half step comes to a point as an *entry*. The arrow changes the position, which gives the *exit*, a point of the
-//!   same cell. Then the coins swap, which leads from that exit to another entry, whatever the arrows are.
+//!   same cell. Then the coins swap, whatever the arrows are: the exit at position p of cell c leads to the entry at
+//!   position c of cell p.
 //! - A *link* leads from an exit of an undecided cell to the next entry of an undecided cell. It skips the decided
 //!   cells on the way, and its *length* counts the half steps. The links are all that a node needs to know of those
 //!   cells.
 //! - To *eliminate* a cell is to put an arrow in it, and so to connect each entry to its exit. The link into the entry
 //!   and the link out of the exit become one. If they are one link already, a cycle has *closed*.
 //!
-//! A point's number is its cell's height times the [`stride`], plus its position. So the cell to go next has the
-//! highest points that are left.
+//! A point's number is its cell's height times the [`stride`], plus its position. The last cell has height 0, the one
+//! before it 1, and so on. So the *next cell*, which is the first undecided one, has the highest points that are left.
 //!
 //! # An example
 //!
-//! The node `011/123/2..` has two undecided cells. The last has the points 0 to 8, and the one before it has 16 to 24:
+//! The digits `0123` are `↓→↑←`, and the stride is 16. The node `011/123/2..` has two undecided cells. Cell 8 has the
+//! points 0 to 8, and cell 7 has 16 to 24. By exit, here are the entry that its link leads to, and the link's length:
 //!
 //! ```text
 //! exit     0  1  2  3  4  5  6  7  8    16 17 18 19 20 21 22 23 24
@@ -28,7 +31,10 @@
 //! length   8  3  3  8  7  2  3  1  1    14  2  2  2  6  4 13  1  1
 //! ```
 //!
-//! Put `↓` in the cell that goes next. That takes position 2 to 5, so entry 18 to exit 21, whose link leads back to 18.
+//! Exit 17, say, is position 1 of cell 7, and swaps to position 7 of cell 1. That cell holds `→`, which takes 7 to 8. A
+//! second swap gives position 1 of cell 8, which is undecided. So the link leads to entry 1, and its length is 2.
+//!
+//! Put `↓` in cell 7. That takes position 2 to 5, so entry 18 to exit 21, whose link leads back to 18.
 //! A cycle of 4 half steps has closed, and no board below is perfect. Put `←` there instead:
 //!
 //! ```text
@@ -36,7 +42,7 @@
 //! its exit     18 16 17 21 19 20 24 22 23
 //! ```
 //!
-//! No cycle closes. The link from exit 4, say, entered at 16, so it goes on from exit 18, and reaches 2:
+//! No cycle closes. The link from exit 4 led to entry 16. It goes on from exit 18 to entry 2, with length 7 + 2:
 //!
 //! ```text
 //! exit     0  1  2  3  4  5  6  7  8
@@ -93,7 +99,7 @@ impl Links {
         for (height, &cell) in free_cells.iter().rev().enumerate() {
             heights[cell] = height;
         }
-        // The template's cells stand above all the free ones, so that their points can be cut off afterwards.
+        // The template's cells get greater heights than the free ones, so that their points can be cut off afterwards.
         let mut fixed_symbols = Vec::new();
         for (cell, &fixed) in layout.fixed().iter().enumerate() {
             if let Some(symbol) = fixed {
@@ -193,8 +199,8 @@ impl Links {
 
     // Without lengths, for finding perfect boards.
 
-    /// Whether the arrow takes some entry to an exit that leads straight back. Most nodes end so, and this writes
-    /// nothing.
+    /// Whether the arrow takes some entry to an exit that leads straight back. That is a cycle, which closes *at
+    /// once*. It rules out most children, and this test writes nothing.
     #[inline]
     pub fn closes_at_once(&self, height: usize, moves: &[u16]) -> bool {
         // On a board of one cell, that cycle is the whole game.
@@ -214,7 +220,7 @@ impl Links {
     /// Whether this arrow in the last cell leaves one cycle of the game.
     #[inline]
     pub fn is_one_cycle(&self, moves: &[u16]) -> bool {
-        // A half-step cycle of even length is two cycles of the game.
+        // At an even size, a half-step cycle through every state has even length, and so is two cycles of the game.
         if moves.len().is_multiple_of(2) {
             return false;
         }

@@ -2,7 +2,10 @@
 //!
 //! Within a shard it decides the free cells depth first, so boards that share a beginning share its work. A *node* is a
 //! board with only its last few cells undecided. Its *children* have one more cell decided, and a *leaf* has all.
-//! The words for cells, digits and classes are in [`crate::space`].
+//! The nodes and leaves that follow from a node are *below* it. The words for cells, digits, heights, codes and classes
+//! are in [`crate::space`].
+//!
+//! A *hit* is a perfect board that represents its class. A shard's *offset* counts from the start of its range.
 //!
 //! | read | for |
 //! | --- | --- |

@@ -1,10 +1,11 @@
 //! Rejects a prefix that already holds a half-step cycle of length 4, by a few operations on bit planes.
 //!
-//! In such a cycle the coins move by two arrows, d and e, and then each undoes its move. Say that a board *shows* (d,
-//! e) if some cell holds −e, and the cell one move of d away from it holds e. A board has such a cycle exactly when it
-//! shows both (d, e) and (e, −d), for some d and e: that is Theorem 8 of `docs/mathematics.md`. For example, a row that
-//! holds `← →` shows (→, →), and a row that holds `→ ←` shows (→, ←). No board with both is perfect. Nearly every large
-//! board has some such pair, so most prefixes end here, before their digits are even decoded.
+//! In such a cycle the coins move by two arrows, d and e, and then each undoes its move. Write −e for the reverse of e.
+//! Say that a board *shows* (d, e) if some cell holds −e, and the cell one move of d away from it holds e. A board has
+//! such a cycle exactly when it shows both (d, e) and (e, −d), for some d and e: that is Theorem 8 of
+//! `docs/mathematics.md`. For example, a row that holds `← →` shows (→, →), and a row that holds `→ ←` shows (→, ←). No
+//! board with both is perfect. Nearly every large board has some such pair, so most long prefixes end here. They are
+//! then still *limbs*, of a few digits each (see `space/order.rs`), and are never decoded.
 //!
 //! A *plane* is a set of cells: bit i is cell i, row by row. To test (d, e) on the whole board at once, take the plane
 //! of the cells that hold −e, move it along d, and intersect it with the plane of the cells that hold e.

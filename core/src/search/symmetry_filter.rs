@@ -1,6 +1,9 @@
 //! Applies the symmetry reduction during a search: which nodes are worth entering, and what each board weighs.
 //!
 //! The reduction itself, with its words and an example, is in `space/least_row`.
+//!
+//! Histograms take each board's weight as it is counted. Perfect boards all have full weight, so a search only counts
+//! its hits, and `Space::perfect_boards` multiplies.
 
 use crate::bits::set_bits;
 use crate::space::{BoardCode, Layout, LeastRow, LineTest, Reduction, TieMask};

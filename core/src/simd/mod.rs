@@ -1,7 +1,7 @@
 //! Vector instructions behind one trait. This module knows nothing of the game, and holds all the `unsafe` code.
 //!
 //! Each vector algorithm is written once, over [`Simd`]. To add an instruction set, implement that trait in a new
-//! file here, and list it in `instructions.rs`.
+//! file here, declare that below, and list it in `instructions.rs`.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

@@ -9,7 +9,7 @@ pub(crate) type Block = [u8; BLOCK_BYTES];
 /// The 16-bit values in a [`Row`]. A set of lanes fits one `u64`.
 pub(crate) const LANES: usize = 64;
 
-/// One 16-bit value for each lane.
+/// One 16-bit value, or *word*, for each lane. It has nothing to do with the rows of a board.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Row(pub [u16; LANES]);

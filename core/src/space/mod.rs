@@ -1,12 +1,15 @@
 //! The boards of a run, and how they are cut into numbered shards. Nothing here searches.
 //!
-//! - A [`Definition`] says which boards there are. The cells that its template leaves open are *free*.
-//! - A free cell holds a *digit*: digit d is the d-th of the run's symbols. With s symbols, s is the *base*.
+//! - A [`Definition`] says which boards there are. Its *template*, if it has one, fixes some cells. The others are
+//!   *free*, whether or not a search has decided them yet.
+//! - A free cell holds a *digit*, which counts from 0 through the run's symbols: on `013`, digit 2 is the symbol `3`.
+//!   With s symbols, s is the *base*.
 //! - The free cells are decided in a fixed order. A *shard* fixes the first `depth` of them, its *prefix*, and holds
 //!   every *suffix*.
 //! - A free cell's *height* is the number of free cells that are decided after it, so the last has height 0.
 //! - The symmetries take a board to its *images*, which make up its *class*. A *reduced* search counts one image of
 //!   each class, its *representative*, with the size of the class as its *weight*.
+//! - A board's *code* is its decided digits, packed into a [`BoardCode`].
 //!
 //! A [`Numbering`] settles the order of the cells, the depth, the order of the shards and the representatives, in a
 //! `Plan`. A [`Layout`] is a definition with its plan, and converts between shards, digits and boards.

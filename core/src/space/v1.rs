@@ -24,7 +24,8 @@ pub(super) fn plan(definition: &Definition) -> Plan {
     Plan { free_cells, depth, order, reduction }
 }
 
-/// A template has no symmetries to speak of. In a space that can only be sampled, reduction would discard most hits.
+/// Under a template, most images of a board lie outside the space. In a space that can only be sampled, reduction would
+/// discard most of the perfect boards that are met.
 fn is_reduced(definition: &Definition) -> bool {
     definition.symmetry
         && definition.template.is_none()

@@ -163,7 +163,7 @@ impl<const BLOCKS: usize> Batch<BLOCKS> {
         let eliminated_cells = &mut scratch[..quad_count];
         self.eliminate_next_cell::<S, FAR>(simd, choice.arrow, parent_quads, eliminated_cells, 0);
 
-        // The children's links. The parents' highest cell has no partner here, since it is gone.
+        // The children's links. The zip leaves out the parents' highest cell, which has just been eliminated.
         for (parent_cell, child_cell) in self.cells.iter().zip(&mut children.cells) {
             let parents = eliminated_cells.iter().zip(parent_quads);
             for (child_quad, (&eliminated, &slots)) in (first_child_quad..QUADS).zip(parents) {

@@ -4,15 +4,16 @@
 //! 16 links in one instruction. So a node is stored as *blocks* of 16 links, a byte each, and is eliminated a block at
 //! a time, from the highest. A cell is one block at 3×3, two at 5×5 and four at 7×7.
 //!
-//! A link is stored as its entry's number, less the first point of the highest block. So a link *inside* that block is
-//! 0 to 15, and is its own shuffle index. Every other link is negative, and a shuffle gives 0 for it. A byte has 256
-//! values, so a node has at most 16 blocks.
+//! Byte i of the node is the link from exit i, with no length. It is stored as the entry that it leads to, minus the
+//! first point of the highest block. So a link that leads into that block, and is *inside*, is 0 to 15, and is its own
+//! shuffle index. Every other link is *outside* and negative, and a shuffle gives 0 for it. A byte has 256 values, so a
+//! node has at most 16 blocks.
 //!
 //! # The example
 //!
-//! Here is the node `011/123/2..` of `search/links.rs`, whose links are each less 16. The last seven bytes of a block
-//! are padding, which leads to point 0 like the link of exit 20, and so does no harm. From here on, the points of the
-//! highest block are named as they are stored, so entry 18 is entry 2.
+//! Here is the node `011/123/2..` of `search/links.rs`, with 16 subtracted from each link. The last seven bytes of a
+//! block are padding. No link leads to them, and each leads to point 0, so they share the fate of a real link and add
+//! no cycle. From here on, the points of the highest block are named as they are stored, so entry 18 is entry 2.
 //!
 //! ```text
 //! position          0   1   2   3   4   5   6   7   8    padding
@@ -21,7 +22,8 @@
 //! ```
 //!
 //! **Stage 1. Drop the node if the arrow closes a cycle at once** ([`Arrow::survivors`]). `↓` takes entry 2 to exit 5,
-//! and so on, so these links would lead straight back. One comparison finds that exit 5 has such a link. `←` has none.
+//! so a link from exit 5 to entry 2 would lead straight back. These rows give that link for each exit. One comparison
+//! with block 1 finds a match for `↓`, at exit 5, and none for `←`.
 //!
 //! ```text
 //! closing for ↓     6   7   8   0   1   2   3   4   5
@@ -29,7 +31,7 @@
 //! ```
 //!
 //! **Stage 2. Put the arrow in the cell** ([`Arrow::entry_links`]). A fixed shuffle gives each entry the link of its
-//! exit:
+//! exit. For `←`, entry 0 takes that of exit 2:
 //!
 //! ```text
 //! by entry        -14   3 -15   2 -13 -16  -9 -12   7
@@ -45,8 +47,9 @@
 //! after round 2   -14 -15 -15 -15 -13 -16  -9 -12 -12
 //! ```
 //!
-//! **Stage 4. Send the lower blocks through it** ([`pass_through_cell`]). Their links that are inside look up where
-//! they come out. Then 16 is added to all, so that they count from the block that is highest next. This is the child
+//! **Stage 4. Send the lower blocks through it** ([`pass_through_cell`]). Each of their links that is inside looks up,
+//! in the last row above, where it comes out. Then 16 is added to all, so that they count from the block that is
+//! highest next. A cell of several blocks repeats stages 3 and 4 for each. Here block 0 becomes the child
 //! `011/123/23.`:
 //!
 //! ```text
@@ -55,7 +58,8 @@
 //! ```
 //!
 //! **Stage 5. In the last cell, ask for one cycle** ([`one_cycle`]). After stage 2 for `→`, entry 0 is made to lead to
-//! itself. The links are one cycle exactly if four rounds of doubling then take every entry to 0:
+//! itself, so a path that reaches it stays there. The links are one cycle exactly if every entry is on the cycle of
+//! entry 0, and so if four rounds of doubling take every entry to 0:
 //!
 //! ```text
 //! by entry          7   6   1   2   0   3   4   8   5
@@ -198,7 +202,8 @@ pub(super) fn pass_through_cell<S: Simd, const BLOCKS: usize, const FAR: bool>(
 #[inline(always)]
 fn pass_through_block<S: Simd, const FAR: bool>(simd: S, links: S::Bytes, eliminated: S::Bytes) -> S::Bytes {
     // A link that is outside looks up 0. One that is inside looks up a link that is outside, which as an unsigned byte
-    // is greater. So the maximum picks the right one, and is cheaper than a blend.
+    // is greater. So the maximum picks the right one, and is cheaper than a blend. A node in which it looks up a link
+    // that is still inside has a cycle, and is dropped.
     let looked_up = simd.look_up(eliminated, simd.index::<FAR>(links));
     let passed = simd.max_bytes(looked_up, links);
     simd.add_bytes(passed, simd.repeat(&[BLOCK_BYTES as u8; BLOCK_BYTES]))

@@ -1,6 +1,7 @@
 //! Perfect mode in vectors: the last few cells, below many nodes at a time.
 //!
-//! There is one batch for each number of undecided cells. The scalar search fills the highest, and then:
+//! There is one batch for each number of undecided cells. The scalar search fills the *highest*, whose nodes have the
+//! most, and then:
 //!
 //! ```text
 //! search(batch):
@@ -8,7 +9,7 @@
 //!         select the live nodes in which its arrow closes no cycle at once
 //!         if this is the last cell: count those that are one cycle, and represent their class
 //!         otherwise: eliminate the cell in each, and add the children to the batch below
-//!                    a child is alive unless a cycle closed, or a line test refuses it
+//!                    a child is alive unless a cycle closed, or the symmetry filter refuses it
 //!                    whenever the batch below is full: search(batch below)
 //!     empty the batch
 //! ```

@@ -34,7 +34,7 @@ pub(super) const ZERO_ROW: Row = Row([0; LANES]);
 
 /// The top bit of an odd length.
 const ODD: u16 = 0x8000;
-/// The lanes whose bits fit one lane.
+/// A set of lanes has a bit for each, and this many of those fit a 16-bit value.
 const LANES_PER_WORD: usize = 16;
 
 /// Copies the lowest bit of `length` to its top bit.

@@ -3,8 +3,8 @@
 //! Read `search/links.rs` first. Each link carries its length, so a cycle's length is known when it closes. That cycle
 //! lies on every board below the node that closed it, and is counted once, with the weight of them all.
 //!
-//! - `scalar` is the whole search, one node at a time. With vector instructions, it passes on each node that has only a
-//!   few undecided cells.
+//! - `scalar` is the whole search, one node at a time. With vector instructions, up to size 7, it hands to `vector`
+//!   each node that has only a few undecided cells.
 //! - `lanes` is the elimination of one cell in 64 nodes at once.
 //! - `vector` takes those nodes through all their leaves, and adds up their cycles in `counters`.
 

@@ -1,11 +1,13 @@
 //! Spectrum mode in vectors: the last few cells, below 64 nodes at a time.
 //!
 //! The scalar search writes one node into each lane. Then all the lanes go depth first through the same digits, so they
-//! reach the same *leaf* together. Leaves are numbered by their digits, and so are the nodes at each height above them.
+//! reach the same leaf together. Here a *leaf* is one choice of all those digits, and so is a different board in each
+//! lane. Leaves are numbered by their digits, and so are the nodes at each height above them.
 //!
 //! Under symmetry a leaf counts in only some of the lanes. Those are marked as each node is written, and a subtree that
-//! counts in no lane is skipped. Every board counted here has full weight, so the counters hold plain numbers of
-//! boards. The few representatives that have a symmetry of their own are walked instead.
+//! counts in no lane is skipped. Every board counted here has *full weight*, the number of symmetries, so the counters
+//! add 1 for each and are multiplied at the end. The few representatives that have a symmetry of their own weigh less,
+//! and are walked state by state instead.
 
 use super::counters::Counters;
 use super::lanes::{LaneNodes, ZERO_ROW, lane_mask};

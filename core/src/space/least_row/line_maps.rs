@@ -2,7 +2,7 @@
 
 use crate::game::{Symbol, Turn};
 
-/// How the symmetries with one turn, and one shift to the left, make a row out of a line.
+/// How the symmetries with one [`Turn`], and one shift to the left, make a row out of a line.
 #[derive(Debug)]
 pub(super) struct LineMap {
     /// By the code of the line, the code of the row.

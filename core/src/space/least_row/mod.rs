@@ -5,13 +5,18 @@
 //!
 //! # Words
 //!
-//! - A *line* is a row or a column. Its *code* is its digits, read as one number in base s.
-//! - Every symmetry makes each row of the image out of one line of the board: it reverses the line or not, rotates it,
-//!   and renames its digits. That is a *line map*. A symmetry is a line map, and a choice of the line that becomes row
-//!   0.
-//! - The codes are put in order, and a code's place in that order is its *rank*. Codes that more line maps leave as
-//!   they are come later, since they cause more ties. Otherwise the lesser code comes first.
-//! - A line's *least rank* is the least that any line map can give it. It comes from a table.
+//! - A *line* is a row or a column. Its *code* is its digits, from the left or the top, read as one number in base s.
+//!   A board's code holds those of all its lines.
+//! - Every symmetry makes each row of the image out of one line of the board: it reads the line forward or backward,
+//!   shifts it around the torus, and renames its digits as the arrows turn. That is a *line map*. The map also says
+//!   whether the lines are taken in their order or against it. So a symmetry is a line map, and a choice of the line
+//!   that becomes row 0.
+//! - A line map takes either rows or columns. The two kinds rename digits differently, since making a column into a row
+//!   swaps the vertical arrows with the horizontal ones. On `012` no symmetry does that, so only rows are tested.
+//! - The codes are put in order, and a code's place in that order, from 0, is its *rank*. The more maps of rows leave a
+//!   code as it is, the later it comes, since it causes more ties. Otherwise the lesser code comes first.
+//! - A line's *least image* is the row of least rank that a line map of its kind can make of it. That rank is the
+//!   line's *least rank*, and comes from a table.
 //!
 //! # The representative
 //!
@@ -19,18 +24,21 @@
 //! 1, then row 2, and so on, by code.
 //!
 //! Row 0 is in every prefix. So whenever a cell completes a line, the *line test* compares that line's least rank with
-//! the rank of row 0:
+//! the rank of row 0 as it stands. Row 0 itself is tested too.
 //!
 //! - If it is less, some image has a lesser row 0, whatever the other cells hold. The board is *refused*.
 //! - If it is equal, the line *ties*: some image has the same row 0, and the later rows must decide.
 //! - If it is greater, no image that starts with this line can be the representative, and it is forgotten.
 //!
 //! Only a complete board that was never refused has its ties broken, by comparing those few images with it row by row.
-//! The images that equal it are its *stabiliser*, and its class has (symmetries / stabiliser) boards.
+//! The number of symmetries whose image equals it is its *stabiliser*, and its class has (symmetries / stabiliser)
+//! boards.
 //!
 //! # An example
 //!
 //! The search's modules follow the same board. On `0123`, the ranks begin `001`, `003`, `010`, `011`, `012`, `013`.
+//! Two maps of rows leave each of those as it is. Four leave `002`, and twelve `000`, so those come much later.
+//!
 //! Take `011/123/2..`, whose row 0 has rank 3. A `1` in the next cell completes the middle column, and that is refused:
 //!
 //! ```text
@@ -38,7 +46,7 @@
 //! column 1  121     001          0         refused
 //! ```
 //!
-//! The board `011/123/231` passes every test:
+//! The board `011/123/231` is refused by no test. Row 1 and column 1 have the same digits, but different line maps:
 //!
 //! ```text
 //! line      digits  least image  its rank  result
@@ -50,9 +58,10 @@
 //! column 2  131     002          48        passes
 //! ```
 //!
-//! Row 0 ties with itself, as it must. Two line maps leave it as it is: the identity, and one that reverses and rotates
-//! it. The second gives the image `011/213/132`, whose row 1 is greater than the board's. So the board represents its
-//! class, its stabiliser is 1, and its weight is all 144 symmetries.
+//! Row 0 ties with itself, as it must. Two line maps leave it as it is. One is the identity. The other rotates the
+//! board by 180° and reverses every arrow, which together rename no digit, and then shifts it around the torus. That
+//! gives the image `011/213/132`, whose row 1 is greater than the board's. So the board represents its class, its
+//! stabiliser is 1, and its weight is all 144 symmetries.
 
 mod line_maps;
 mod line_test;
