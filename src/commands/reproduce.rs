@@ -90,16 +90,19 @@ fn find_record_again(args: &Args) -> Result<SearchView> {
     let space = Arc::new(Space::new(definition)?);
     let shards_per_part = u64::try_from(space.shard_count())? / PART_COUNT;
     let record_shard = space.shard_of(&record).context("Cycle625 is not in the space")?;
-    let part_index: BigUint = record_shard / shards_per_part;
+    let part_index: BigUint = &record_shard / shards_per_part;
     let shards = ShardInterval::with_count(&part_index * shards_per_part, shards_per_part);
 
     let part = format!("{part_index}/{PART_COUNT}");
     info!("searching part {part} of all 5×5 boards on 0123");
     let pool = args.threads.pool()?;
-    let findings = search_on_pool(&pool, &space, &shards, KEEP_EVERY_BOARD, args.kernel)?;
+    let mut findings = search_on_pool(&pool, &space, &shards, KEEP_EVERY_BOARD, args.kernel)?;
 
     let perfect_classes = findings.tally.hits;
-    let kept_boards = space.boards(shards.start(), findings.kept);
+    // The part has millions of perfect boards, and only one shard's can be in the record's class.
+    let record_offset = u64::try_from(record_shard - shards.start())?;
+    findings.kept.retain(|place| place.offset == record_offset);
+    let kept_boards = space.kept_boards(&findings, &shards)?;
     let (found, symmetry) = find_image(kept_boards, &record)?;
     Ok(SearchView {
         part,
