@@ -43,7 +43,7 @@ const SAMPLED_RECHECKS: usize = 16;
 #[derive(Clone, Debug, Default)]
 pub struct ServingOptions {
     /// Lease only the run of this name.
-    pub only_run: Option<String>,
+    pub only_run: Option<RunName>,
     /// Whether the one worker is in this process, so that no other is worth waiting for.
     pub has_only_own_worker: bool,
 }
@@ -109,7 +109,7 @@ impl Coordinator {
     }
 
     fn serves(&self, name: &RunName) -> bool {
-        self.options.only_run.as_ref().is_none_or(|only| only == name.as_str())
+        self.options.only_run.as_ref().is_none_or(|only| only == name)
     }
 
     /// Oldest first.
@@ -123,14 +123,28 @@ impl Coordinator {
 impl Coordinator {
     /// Creates a run, or reopens it with new limits.
     pub fn submit(&mut self, submission: &Submission, now: Duration) -> Result<(), Error> {
-        if !self.serves(submission.name()) {
-            return Err(Conflict::ServesOnly(self.options.only_run.clone().unwrap_or_default()).into());
+        if let Some(only) = &self.options.only_run
+            && only != submission.name()
+        {
+            return Err(Conflict::ServesOnly(only.clone()).into());
         }
-        let id = self.store.find_or_create(submission.name(), submission.space(), submission.keep())?;
+        let space = self.space_for(submission);
+        let id = self.store.find_or_create(submission.name(), &space, submission.keep())?;
         if let Some(new_share) = self.store.run_mut(id).reopen(submission.limits(), now) {
             self.store.writer(id).apply_audit_share(new_share)?;
         }
         Ok(())
+    }
+
+    /// A new run takes the submission's numbering, but a stored one keeps its own.
+    fn space_for(&self, submission: &Submission) -> Arc<Space> {
+        if let Ok(id) = self.store.find(submission.name().as_str()) {
+            let stored = self.store.run(id).summary().space();
+            if stored.definition() == submission.space().definition() {
+                return Arc::clone(stored);
+            }
+        }
+        Arc::clone(submission.space())
     }
 
     /// Pauses, resumes or cancels a run. A complete run stays complete.
@@ -180,7 +194,8 @@ impl Coordinator {
         for result in &request.results {
             match self.receive(caller, result, now) {
                 Err(refusal @ (Error::Malformed(_) | Error::UnknownRun { .. })) => {
-                    warn!(worker = %caller.id, %refusal, "refused a result");
+                    let lease = result.lease.as_ref().map(|lease| lease.id);
+                    warn!(lease, worker = %caller.id, %refusal, "refused a result");
                     reply.refusals.push(refusal.to_string());
                 }
                 outcome => outcome?,
@@ -261,8 +276,8 @@ impl Coordinator {
             return Ok(());
         };
         self.store.run_mut(id).add_cpu_time(delivery.cpu_time);
-        let author = &audited.computation.worker;
-        if matches!(audited.audit, AuditStatus::Passed { .. }) {
+        let author = &audited.computation().worker;
+        if matches!(audited.audit(), AuditStatus::Passed { .. }) {
             debug!(%author, "the audit agrees");
         } else {
             warn!(
@@ -351,6 +366,9 @@ impl Coordinator {
     }
 
     fn lease_from(&mut self, id: RunId, caller: &Caller, now: Duration) -> Option<v1::Lease> {
+        if self.store.run(id).summary().space().numbering() > caller.numbering {
+            return None;
+        }
         let is_alone = self.options.has_only_own_worker || self.workers.is_alone(caller.process, now);
         let applicant = Applicant { worker: &caller.id, process: caller.process, is_alone };
         let size = self.workers.lease_size(caller, id);

@@ -101,7 +101,7 @@ pub enum Conflict {
     #[error("a state folder holds at most {0} runs")]
     TooManyRuns(usize),
     #[error("this coordinator serves only {0}")]
-    ServesOnly(String),
+    ServesOnly(RunName),
     /// Two runs to be merged have one name, but are not one run.
     #[error("{} and {} differ in {}", runs[0], runs[1], settings.join(", "))]
     DifferentParts { runs: [RunInFolder; 2], settings: Vec<&'static str> },

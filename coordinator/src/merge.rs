@@ -206,11 +206,11 @@ impl Merger {
                 }
                 result => result?,
             };
-            let Computation { shards, keep, findings, .. } = &result.computation;
+            let Computation { shards, keep, findings, .. } = result.computation();
             if !seen.can_add(shards) || theirs.space().check_findings(findings, shards, *keep, 1).is_err() {
                 return Err(Error::Damaged(format!("the result for {shards} does not balance")));
             }
-            seen.add(Finished::from(&result.computation));
+            seen.add(Finished::from(result.computation()));
             self.merge_result(id, result)
         });
         match scan {
@@ -231,7 +231,7 @@ impl Merger {
     }
 
     fn merge_result(&mut self, id: RunId, result: StoredResult) -> Result<(), Error> {
-        let Computation { shards, findings, worker, .. } = &result.computation;
+        let Computation { shards, findings, worker, .. } = result.computation();
         if self.store.why_shut_out(worker).is_some() {
             return Ok(());
         }
@@ -243,8 +243,8 @@ impl Merger {
             self.straddling.push((id, shards.clone()));
         }
         if let Some(own) = self.store.ledger().results(id).holding(shards.start())?
-            && own.computation.shards == *shards
-            && own.computation.findings.tally != findings.tally
+            && own.computation().shards == *shards
+            && own.computation().findings.tally != findings.tally
         {
             return Err(Conflict::FoldersDisagree { name: run.name().clone(), shards: shards.clone() }.into());
         }

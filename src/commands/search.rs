@@ -37,7 +37,7 @@ pub struct Args {
 
 pub async fn run(args: Args, json: bool) -> Result<()> {
     let submission = args.run.submission()?;
-    let name = submission.name().to_string();
+    let name = submission.name().clone();
     let folder = args.state.folder();
     let signal = signals::catch()?;
     let (settings, _identity) = args.compute.settings()?;
@@ -55,7 +55,7 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
     let interruption = outcome?;
 
     let ledger = Ledger::open(&folder)?;
-    let report = RunReader::open(&ledger, &name)?.report(&LiveState::default())?;
+    let report = RunReader::open(&ledger, name.as_str())?.report(&LiveState::default())?;
     report_text::print(&report, json)?;
     match interruption {
         Some(interrupted) => Err(interrupted.into()),

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use coinperm_coordinator::internal::{
-    Histograms, Keep, Ledger, RangeCheck, Recompute, Report, RunReader, Status, Verification, check_range, verify,
+    Histograms, Ledger, RangeCheck, Recompute, Report, RunReader, Status, Verification, check_range, verify,
 };
 use coinperm_core::{BigUint, ShardInterval};
 use coinperm_formats::words::{counted, fields, grouped};
@@ -32,10 +32,11 @@ pub struct Args {
     threads: Threads,
 }
 
-/// It is written as a number of boards to keep is.
 fn sample(text: &str) -> Result<usize, &'static str> {
-    let ranges: Keep = text.parse().or(Err("give a number of ranges, or `all`"))?;
-    Ok(usize::try_from(ranges.boards()).unwrap_or(usize::MAX))
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(usize::MAX);
+    }
+    text.parse().or(Err("give a number of ranges, or `all`"))
 }
 
 fn start_of_range(text: &str) -> Result<BigUint> {

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use coinperm_worker::internal::{WorkError, work};
+use tonic::Code;
 use tracing::info;
 
 use crate::cluster::signals;
@@ -49,6 +50,10 @@ pub async fn run(args: Args) -> Result<()> {
         info!("stopping on {}", interrupted.name());
     };
     match work(settings, exchange, stop).await {
+        // Any token may work, so this is a worker that is shut out, and is told to take a new id.
+        Err(WorkError::Call(status)) if status.code() == Code::PermissionDenied => {
+            bail!("{}, which --id gives", remote.failure(&status))
+        }
         Err(WorkError::Call(status)) => Err(remote.failure(&status)),
         outcome => Ok(outcome?),
     }

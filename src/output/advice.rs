@@ -56,7 +56,7 @@ fn on_state(error: &StateError) -> Option<&'static str> {
 fn on_conflict(conflict: &Conflict) -> Option<String> {
     match conflict {
         Conflict::DifferentRun { settings, .. } => {
-            Some(format!("give the same {} to resume it, or another --name", flags_of(settings)))
+            Some(format!("to resume it, repeat its flags ({}), or else give another --name", flags_of(settings)))
         }
         Conflict::TooManyRuns(_) => Some("use another --state".to_owned()),
         Conflict::DifferentParts { settings, .. } => {

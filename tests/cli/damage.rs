@@ -35,6 +35,24 @@ fn edited_totals_and_boards_are_noticed() {
     }
 }
 
+#[test]
+fn a_damaged_id_outside_the_checksums_costs_no_result() {
+    let search = "search --size 3 --name job --audit 1";
+    let edits = ["UPDATE results SET auditor = 'not an id'", "INSERT INTO shut_out VALUES ('not an id', 'a reason')"];
+    for sql in edits {
+        let sandbox = Sandbox::new();
+        let before = sandbox.json(search);
+        let ledger = Connection::open(sandbox.path("coinperm-state").join(LEDGER)).unwrap();
+        ledger.execute_batch(sql).unwrap();
+        drop(ledger);
+
+        let salvaged = sandbox.json("merge --salvage coinperm-state --state new");
+        assert_eq!(outcome(&salvaged), outcome(&before), "{sql}");
+        let resumed = sandbox.json("search --size 3 --name job --audit 0.5");
+        assert_eq!(outcome(&resumed), outcome(&before), "{sql}");
+    }
+}
+
 /// Stores a third of `run` in the ledger, and another third in its write-ahead log, where a killed coordinator leaves it.
 fn store_two_thirds(sandbox: &Sandbox, run: &str) {
     sandbox.text(&format!("search {run} --part 0/3"));

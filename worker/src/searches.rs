@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use coinperm_core::{Kernel, Space};
-use coinperm_proto::internal::{LeaseId, RunName, lease_span};
+use coinperm_core::{Kernel, Numbering, Space};
+use coinperm_proto::internal::{LeaseId, RunName, WorkerId, lease_span};
 use coinperm_proto::{Malformed, v1};
 use rayon::ThreadPool;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -17,6 +17,9 @@ use crate::known_answers::check_known_answers;
 
 const MAX_CACHED_SPACES: usize = 16;
 
+// A lease does not name its numbering, so every space here is built under the first.
+const _: () = assert!(Numbering::NEWEST.version() == 1, "with a second numbering, a lease must say which it means");
+
 /// A lease that has been started, and whose result the coordinator has not answered yet.
 struct Search {
     job: Arc<Job>,
@@ -24,7 +27,7 @@ struct Search {
 }
 
 pub struct Searches {
-    worker: String,
+    worker: WorkerId,
     pool: ThreadPool,
     kernel: Kernel,
     spaces: HashMap<v1::Definition, Arc<Space>>,
@@ -34,7 +37,7 @@ pub struct Searches {
 }
 
 impl Searches {
-    pub fn new(worker: String, pool: ThreadPool, kernel: Kernel) -> Self {
+    pub fn new(worker: WorkerId, pool: ThreadPool, kernel: Kernel) -> Self {
         let (result_sender, results) = unbounded_channel();
         Self { worker, pool, kernel, spaces: HashMap::new(), searches: HashMap::new(), result_sender, results }
     }
@@ -52,7 +55,7 @@ impl Searches {
             stop_after_boards: lease.enough_boards,
         };
         let kernel = task.kernel;
-        let span = lease_span(id, &run, &task.shards, &self.worker.parse()?);
+        let span = lease_span(id, &run, &task.shards, &self.worker);
         span.in_scope(|| debug!(%kernel, audit = lease.audit, "took the lease"));
 
         let sender = self.result_sender.clone();
@@ -124,12 +127,11 @@ impl Searches {
         let Some(search) = self.searches.get(&id) else {
             return;
         };
+        let _span = search.span.clone().entered();
         if result.shards >= lease.fewest_shards() {
-            search
-                .span
-                .in_scope(|| debug!(searched = result.shards, cpu_micros = result.cpu_micros, "searched the lease"));
+            debug!(searched = result.shards, cpu_micros = result.cpu_micros, "searched the lease");
         } else {
-            search.span.in_scope(|| debug!("giving the lease back unfinished"));
+            debug!("giving the lease back unfinished");
             self.searches.remove(&id);
         }
     }

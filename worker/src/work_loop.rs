@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use coinperm_core::Numbering;
-use coinperm_proto::PROTOCOL;
 use coinperm_proto::client::{explain, is_transient};
+use coinperm_proto::internal::WorkerId;
 use coinperm_proto::v1::{ExchangeRequest, ExchangeResponse, Worker};
+use coinperm_proto::{Malformed, PROTOCOL};
 use tokio::time::{sleep, timeout};
 use tonic::Status;
 use tracing::{info, warn};
@@ -38,6 +39,10 @@ pub async fn work(
     Ok(())
 }
 
+fn invalid_argument(cause: Malformed) -> WorkError {
+    WorkError::Call(Status::invalid_argument(cause.to_string()))
+}
+
 struct WorkLoop {
     protocol: Protocol,
     searches: Searches,
@@ -52,8 +57,10 @@ struct WorkLoop {
 
 impl WorkLoop {
     fn new(settings: Settings) -> Result<Self, WorkError> {
+        // A coordinator would refuse the id in the same way.
+        let id: WorkerId = settings.id.parse().map_err(invalid_argument)?;
         let worker = Worker {
-            id: settings.id.clone(),
+            id: id.to_string(),
             process: getrandom::u64().map_err(WorkError::Random)?,
             protocol: PROTOCOL,
             shard_numbering: Numbering::NEWEST.version(),
@@ -62,7 +69,7 @@ impl WorkLoop {
         };
         Ok(Self {
             protocol: Protocol::new(worker),
-            searches: Searches::new(settings.id, settings.pool, settings.kernel),
+            searches: Searches::new(id, settings.pool, settings.kernel),
             started: Instant::now(),
             exit_when_idle: settings.exit_when_idle,
             patience: settings.first_patience,

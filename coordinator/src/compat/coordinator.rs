@@ -22,9 +22,12 @@ pub struct Audience {
     pub is_private: bool,
 }
 
-impl From<Audience> for ServingOptions {
-    fn from(audience: Audience) -> Self {
-        Self { only_run: audience.only_run, has_only_own_worker: audience.is_private }
+impl TryFrom<Audience> for ServingOptions {
+    type Error = Malformed;
+
+    fn try_from(audience: Audience) -> Result<Self, Malformed> {
+        let only_run = audience.only_run.as_deref().map(str::parse).transpose()?;
+        Ok(Self { only_run, has_only_own_worker: audience.is_private })
     }
 }
 
@@ -43,7 +46,7 @@ pub struct Coordinator(coordinator::Coordinator);
 impl Coordinator {
     /// Takes ownership of `folder`, and creates it if need be.
     pub fn open(folder: &Folder, audience: Audience) -> Result<Self, Error> {
-        coordinator::Coordinator::open(folder, audience.into()).map(Self)
+        coordinator::Coordinator::open(folder, audience.try_into()?).map(Self)
     }
 
     /// A coordinator whose ledger is in memory. `seed` decides which ranges are audited.

@@ -41,7 +41,7 @@ pub async fn serve(
 impl Desk {
     /// Takes ownership of `folder`. Must be called within a Tokio runtime.
     pub fn open(folder: &Folder, audience: Audience) -> Result<(Self, DeskThread), Error> {
-        let (handle, thread) = Handle::start(folder, audience.into())?;
+        let (handle, thread) = Handle::start(folder, audience.try_into()?)?;
         Ok((Self(handle), thread))
     }
 

@@ -9,7 +9,7 @@ use prost::Message;
 use rusqlite::{Params, Row};
 
 use super::database::Database;
-use super::row::{checksum, shard_key, shard_of_key};
+use super::row::{checksum, shard_key, shard_of_key, worker_in_unchecked_column};
 use crate::error::Error;
 use crate::state::result::{AuditDraw, AuditStatus, Computation, FindingsDigest, StoredResult};
 use crate::state::summary::RunId;
@@ -35,7 +35,7 @@ impl<'a> ResultsTable<'a> {
     }
 
     pub fn add(self, result: &StoredResult) -> Result<(), Error> {
-        let Computation { shards, keep, findings, worker, kernel } = &result.computation;
+        let Computation { shards, keep, findings, worker, kernel } = result.computation();
         let message = records::ResultRecord {
             count: shards.len_u64().expect("a result holds at most 2^40 shards"),
             keep: *keep,
@@ -48,8 +48,8 @@ impl<'a> ResultsTable<'a> {
         let worker = worker.as_str();
         let sum = checksum(self.run, &[&key, worker.as_bytes(), &bytes]);
         let kept = findings.kept.len() as i64;
-        let (audit, auditor, digest) = write_audit(&result.audit);
-        let row = (self.run.number(), key, worker, kept, result.draw.number(), audit, auditor, digest, sum, bytes);
+        let (audit, auditor, digest) = write_audit(result.audit());
+        let row = (self.run.number(), key, worker, kept, result.draw().number(), audit, auditor, digest, sum, bytes);
         self.database.write("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
     }
 
@@ -76,7 +76,7 @@ impl<'a> ResultsTable<'a> {
         let parameters = (self.run.number(), shard_key(shard));
         self.scan::<Error>("run = ? AND start <= ? ORDER BY start DESC", parameters, |result| {
             let result = result?;
-            if result.computation.shards.contains(shard) {
+            if result.computation().shards.contains(shard) {
                 found = Some(result);
             }
             Ok(ControlFlow::Break(()))
@@ -112,10 +112,12 @@ impl<'a> ResultsTable<'a> {
         })
     }
 
-    /// The first shards of the results whose draw and status match. It does not read their records, which can be large.
-    pub fn starts_where(self, matches: impl Fn(AuditDraw, &AuditStatus) -> bool) -> Result<Vec<BigUint>, Error> {
-        let mut statement =
-            self.database.query(&format!("SELECT start, lot, {AUDIT_COLUMNS} FROM results WHERE run = ?"))?;
+    /// The first shards of the results that have had no second computation, and whose draw and status match.
+    ///
+    /// It does not read their records, which can be large.
+    pub fn uncompared_starts(self, matches: impl Fn(AuditDraw, &AuditStatus) -> bool) -> Result<Vec<BigUint>, Error> {
+        let sql = format!("SELECT start, lot, {AUDIT_COLUMNS} FROM results WHERE run = ? AND audit IN (0, 1)");
+        let mut statement = self.database.query(&sql)?;
         let mut rows = statement.query([self.run.number()])?;
         let mut starts = Vec::new();
         while let Some(row) = rows.next()? {
@@ -158,7 +160,8 @@ impl<'a> ResultsTable<'a> {
         let Some(computation) = read_computation(&start, &worker, &bytes) else {
             return Err(damaged(&start, "cannot be decoded"));
         };
-        Ok(StoredResult { computation, draw: AuditDraw::new(row.get("lot")?), audit: read_audit(row, &start)? })
+        let draw = AuditDraw::new(row.get("lot")?);
+        Ok(StoredResult::new(computation, draw, read_audit(row, &start)?))
     }
 }
 
@@ -180,10 +183,7 @@ fn read_computation(start: &BigUint, worker: &str, bytes: &[u8]) -> Option<Compu
 }
 
 fn read_audit(row: &Row, start: &BigUint) -> Result<AuditStatus, Error> {
-    let auditor = || {
-        let id: String = row.get("auditor")?;
-        id.parse::<WorkerId>().map_err(|_| damaged(start, "names no auditor"))
-    };
+    let auditor = || row.get("auditor").map(|id: String| worker_in_unchecked_column(&id));
     match row.get("audit")? {
         UNAUDITED => Ok(AuditStatus::Unaudited),
         WANTED => Ok(AuditStatus::Wanted),

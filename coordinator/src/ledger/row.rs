@@ -1,6 +1,7 @@
-//! What the rows of several tables share: keys and checksums.
+//! What the rows of several tables share: keys, checksums and ids.
 
 use coinperm_core::BigUint;
+use coinperm_proto::internal::WorkerId;
 
 use crate::state::summary::RunId;
 
@@ -27,4 +28,11 @@ pub fn checksum(run: RunId, fields: &[&[u8]]) -> u32 {
         hasher.update(field);
     }
     hasher.finalize()
+}
+
+/// Reads a worker's id from a column that no checksum covers.
+///
+/// One that is damaged can match no worker. It must not cost the sound results around it, so it reads as `unreadable`.
+pub fn worker_in_unchecked_column(text: &str) -> WorkerId {
+    text.parse().unwrap_or_else(|_| "unreadable".parse().expect("this is a valid id"))
 }

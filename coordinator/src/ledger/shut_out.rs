@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use coinperm_proto::internal::WorkerId;
 
 use super::database::Database;
+use super::row::worker_in_unchecked_column;
 use crate::error::Error;
 
 pub struct ShutOutTable<'a> {
@@ -22,10 +23,7 @@ impl<'a> ShutOutTable<'a> {
         let mut reasons = BTreeMap::new();
         for row in statement.query_map([], |row| row.try_into())? {
             let (id, reason): (String, String) = row?;
-            let Ok(worker) = id.parse() else {
-                return Err(Error::Damaged(format!("{id:?} is shut out, but is no worker's id")));
-            };
-            reasons.insert(worker, reason);
+            reasons.insert(worker_in_unchecked_column(&id), reason);
         }
         Ok(reasons)
     }

@@ -11,7 +11,9 @@ use coinperm_proto::internal::parse_field;
 use coinperm_proto::{Malformed, v1};
 use serde::{Serialize, Serializer};
 
-use super::model::{Estimate, Histograms, RangeReport, RangeState, Report, Shares, Status, StopReason, Subject};
+use super::model::{
+    Estimate, Histograms, RangeReport, RangeState, Report, ReportedMode, Shares, Status, StopReason, Subject,
+};
 use crate::state::audits::AuditCounts;
 use crate::wire::live::read_interval;
 
@@ -88,7 +90,7 @@ impl TryFrom<v1::RunReport> for Report {
             symbols: parse_field("symbols", &message.symbols)?,
             template: parse_optional("template", message.template.as_deref())?,
             rule: parse_field("rule", &message.rule)?,
-            mode: parse_field("mode", &message.mode)?,
+            mode: read_mode(&message.mode),
             seed: parse_field("seed", &message.seed)?,
         };
         Ok(Self {
@@ -213,6 +215,13 @@ fn read_spectrum(text: &str) -> Result<Spectrum, Malformed> {
     Ok(Spectrum::from_counts(counts))
 }
 
+fn read_mode(name: &str) -> ReportedMode {
+    match name.parse() {
+        Ok(mode) => ReportedMode::Known(mode),
+        Err(_) => ReportedMode::Other(name.to_owned()),
+    }
+}
+
 fn read_status(message: &v1::RunReport) -> Result<Status, Malformed> {
     match message.status.as_str() {
         "complete" => Ok(Status::Complete { theorem: message.reason.clone() }),
@@ -328,6 +337,13 @@ mod tests {
             };
             assert_eq!(RangeReport::try_from(v1::RangeReport::from(&range)), Ok(range));
         }
+    }
+
+    #[test]
+    fn a_later_kind_of_run_is_passed_through() {
+        let later = v1::RunReport { mode: "estimate".to_owned(), ..v1::RunReport::from(&full_report(Status::Paused)) };
+        let report = Report::try_from(later.clone()).unwrap();
+        assert_eq!(v1::RunReport::from(&report), later);
     }
 
     #[test]

@@ -75,14 +75,30 @@ pub struct Subject {
     pub symbols: Symbols,
     pub template: Option<Template>,
     pub rule: Rule,
-    pub mode: Mode,
+    pub mode: ReportedMode,
     pub seed: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReportedMode {
+    Known(Mode),
+    /// A kind of run that a later release's coordinator has. It must not keep the other runs from being listed.
+    Other(String),
+}
+
+impl fmt::Display for ReportedMode {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Known(mode) => mode.fmt(formatter),
+            Self::Other(name) => formatter.pad(name),
+        }
+    }
 }
 
 impl From<&Definition> for Subject {
     fn from(definition: &Definition) -> Self {
         let Definition { size, symbols, template, rule, mode, seed, .. } = definition.clone();
-        Self { size, symbols, template, rule, mode, seed }
+        Self { size, symbols, template, rule, mode: ReportedMode::Known(mode), seed }
     }
 }
 

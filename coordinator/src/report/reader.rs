@@ -12,7 +12,7 @@ use crate::ledger::{Ledger, Snapshot};
 use crate::state::coverage::Sample;
 use crate::state::lease::Purpose;
 use crate::state::live::{LiveLease, LiveState};
-use crate::state::result::AuditStatus;
+use crate::state::result::{AuditStatus, Computation};
 use crate::state::summary::{LoadedRun, RunState, Summary};
 
 const MAX_GAPS_NAMED: usize = 20;
@@ -197,8 +197,8 @@ impl<'a> RunReader<'a> {
         let run = self.summary();
         let mut left = run.kept().min(most) as usize;
         self.ledger.results(run.id()).for_each_with_boards::<Failure>(|result| {
-            let shards = result.computation.shards;
-            let mut places = result.computation.findings.kept;
+            let Computation { shards, findings, .. } = result.into_computation();
+            let mut places = findings.kept;
             places.truncate(left);
             left -= places.len();
             let is_in_space = |offset: u64| shards.start() + offset < *run.space().shard_count();
@@ -225,13 +225,13 @@ impl<'a> RunReader<'a> {
         let run = self.summary();
         self.ledger.results(run.id()).for_each(|result| {
             let result = result?;
-            let state = match result.audit {
+            let state = match result.audit() {
                 AuditStatus::Unaudited => RangeState::Done,
                 AuditStatus::Wanted => RangeState::AuditPending,
                 AuditStatus::Disputed { .. } => RangeState::Disputed,
                 AuditStatus::Passed { .. } => RangeState::Audited,
             };
-            let computation = result.computation;
+            let computation = result.into_computation();
             let perfect = Some(run.space().perfect_boards(&computation.findings.tally));
             visit(RangeReport {
                 shards: computation.shards,
@@ -269,7 +269,7 @@ impl<'a> RunReader<'a> {
             return Ok(!run.coverage().overlaps(&lease.shards));
         }
         let result = self.ledger.results(run.id()).holding(lease.shards.start())?;
-        Ok(result.is_some_and(|result| result.audit == AuditStatus::Wanted))
+        Ok(result.is_some_and(|result| *result.audit() == AuditStatus::Wanted))
     }
 
     /// The shards that the run is asked to search.

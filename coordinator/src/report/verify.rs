@@ -51,7 +51,7 @@ pub fn verify(reader: &RunReader, sample_size: usize, recompute: Recompute) -> R
     let mut coverage = Coverage::default();
     let mut sample = RandomSample::new(sample_size);
     reader.ledger().results(run.id()).for_each(|result| {
-        let computation = result?.computation;
+        let computation = result?.into_computation();
         let Computation { shards, keep, findings, .. } = &computation;
         if let Err(imbalance) = run.space().check_findings(findings, shards, *keep, usize::MAX) {
             return Err(Error::damaged_run(run.name(), format!("for shards {shards}, {imbalance}")));
@@ -81,7 +81,7 @@ pub fn check_range(reader: &RunReader, shard: &BigUint, recompute: Recompute) ->
     let Some(result) = reader.ledger().results(run.id()).holding(shard)? else {
         return Err(Conflict::ShardNotDone { name: run.name().clone(), shard: shard.clone() }.into());
     };
-    let Computation { shards, keep, findings: recorded, worker, kernel } = result.computation;
+    let Computation { shards, keep, findings: recorded, worker, kernel } = result.into_computation();
     let kernel_now = Kernel::other_than(kernel.as_str());
     let space = run.space();
     let found = recompute(space, &shards, keep, kernel_now).map_err(|fault| Error::damaged_run(run.name(), fault))?;

@@ -1,7 +1,8 @@
 //! The state machine that decides every audit of one run.
 //!
-//! An *audit* is a second computation of a stored result. Each result has one [`AuditStatus`], and these are all the
-//! ways in which that changes:
+//! An *audit* is a second computation of a stored result. The user asks for a *share* of the results to be audited, and
+//! each result's random *draw* says whether it is among them. Each has one [`AuditStatus`], and these are all the ways in
+//! which that changes:
 //!
 //! ```text
 //!               its draw is selected, or it is
@@ -70,7 +71,7 @@ pub struct AuditTask {
 
 impl AuditTask {
     fn for_result(result: &StoredResult) -> Self {
-        let Computation { shards, keep, worker, kernel, .. } = &result.computation;
+        let Computation { shards, keep, worker, kernel, .. } = result.computation();
         Self { shards: shards.clone(), keep: *keep, author: worker.clone(), kernel: kernel.clone() }
     }
 
@@ -124,7 +125,7 @@ impl Audits {
     /// If its auditor is shut out, the audit is void, and is wanted again. Gives whether that was so.
     pub fn adopt(&mut self, result: &mut StoredResult, is_shut_out: impl Fn(&WorkerId) -> bool) -> bool {
         self.track(result);
-        let is_void = result.audit.auditor().is_some_and(is_shut_out);
+        let is_void = result.audit().auditor().is_some_and(is_shut_out);
         if is_void {
             self.change(result, AuditStatus::Wanted);
         }
@@ -133,12 +134,12 @@ impl Audits {
 
     /// Gives a new result its first status.
     pub fn admit(&mut self, computation: Computation, draw: AuditDraw, policy: AuditPolicy) -> StoredResult {
-        let mut result = StoredResult { computation, draw, audit: AuditStatus::Unaudited };
+        let mut result = StoredResult::new(computation, draw, AuditStatus::Unaudited);
         if draw.is_selected_by(policy.effective_share()) {
             self.change(&mut result, AuditStatus::Wanted);
         }
         // An audit of an empty range shows little, so a worker's first audit waits for one that is not.
-        let Computation { shards, findings, worker, .. } = &result.computation;
+        let Computation { shards, findings, worker, .. } = result.computation();
         let is_empty = findings.tally == Tally::default();
         if !is_empty && !self.first_audits.contains_key(worker) {
             self.first_audits.insert(worker.clone(), FirstAudit::Waiting(shards.start().clone()));
@@ -148,7 +149,7 @@ impl Audits {
 
     /// Gives its first status to a result that no worker computed: the remainder of a range in a merge.
     pub fn admit_undrawn(computation: Computation) -> StoredResult {
-        StoredResult { computation, draw: AuditDraw::LAST, audit: AuditStatus::Unaudited }
+        StoredResult::new(computation, AuditDraw::LAST, AuditStatus::Unaudited)
     }
 
     /// The first shard of `worker`'s first result, once, when its audit is due. Pass that result to [`want`](Self::want).
@@ -165,7 +166,7 @@ impl Audits {
 
     /// Wants an audit of `result`, whatever its draw. Gives whether it had none before.
     pub fn want(&mut self, result: &mut StoredResult) -> bool {
-        if result.audit != AuditStatus::Unaudited {
+        if *result.audit() != AuditStatus::Unaudited {
             return false;
         }
         self.change(result, AuditStatus::Wanted);
@@ -183,7 +184,7 @@ impl Audits {
 
     /// Applies a new share to a stored result. Gives whether that changed it.
     pub fn apply_share(&mut self, result: &mut StoredResult, share: f64) -> bool {
-        let Some(status) = Self::status_under_share(result.draw, &result.audit, share) else {
+        let Some(status) = Self::status_under_share(result.draw(), result.audit(), share) else {
             return false;
         };
         self.change(result, status);
@@ -195,10 +196,10 @@ impl Audits {
     /// `may_be_own` says that its lease let the author audit itself, on another kernel.
     pub fn compare_second(&mut self, result: &mut StoredResult, second: &Computation, may_be_own: bool) -> bool {
         // The result may have been withdrawn and replaced since the audit was leased.
-        let first = &result.computation;
+        let first = result.computation();
         let is_same_work = first.shards == second.shards && first.keep == second.keep;
         let is_independent = may_be_own || first.worker != second.worker;
-        if result.audit != AuditStatus::Wanted || !is_same_work || !is_independent {
+        if *result.audit() != AuditStatus::Wanted || !is_same_work || !is_independent {
             return false;
         }
         let auditor = second.worker.clone();
@@ -214,8 +215,8 @@ impl Audits {
     /// The workers whom a third computation contradicts. Shutting them out is what ends the dispute.
     pub fn contradicted_by_third(result: &StoredResult, task: &AuditTask, third: &Findings) -> Vec<WorkerId> {
         // The result may have been withdrawn and replaced while the third computation ran.
-        let first = &result.computation;
-        let AuditStatus::Disputed { auditor, auditor_found } = &result.audit else {
+        let first = result.computation();
+        let AuditStatus::Disputed { auditor, auditor_found } = result.audit() else {
             return Vec::new();
         };
         if first.shards != task.shards || first.keep != task.keep {
@@ -235,9 +236,13 @@ impl Audits {
     fn change(&mut self, result: &mut StoredResult, status: AuditStatus) {
         use AuditStatus::{Disputed, Passed, Unaudited, Wanted};
         // Every arrow of the diagram begins or ends at Wanted.
-        debug_assert!((result.audit == Wanted) != (status == Wanted), "{:?} cannot become {status:?}", result.audit);
-        let start = result.computation.shards.start();
-        match result.audit {
+        debug_assert!(
+            (*result.audit() == Wanted) != (status == Wanted),
+            "{:?} cannot become {status:?}",
+            result.audit()
+        );
+        let start = result.computation().shards.start();
+        match result.audit() {
             Unaudited => {}
             Wanted => {
                 self.wanted.remove(start);
@@ -247,13 +252,13 @@ impl Audits {
             }
             Passed { .. } => self.passed -= 1,
         }
-        result.audit = status;
+        result.set_audit(status);
         self.track(result);
     }
 
     fn track(&mut self, result: &StoredResult) {
-        let start = result.computation.shards.start();
-        match result.audit {
+        let start = result.computation().shards.start();
+        match result.audit() {
             AuditStatus::Unaudited => {}
             AuditStatus::Wanted => {
                 let audit = WantedAudit { task: AuditTask::for_result(result), is_leased: false };

@@ -32,9 +32,36 @@ impl From<&Computation> for Finished {
 /// A computation that counts.
 #[derive(Clone, Debug)]
 pub struct StoredResult {
-    pub computation: Computation,
-    pub draw: AuditDraw,
-    pub audit: AuditStatus,
+    computation: Computation,
+    draw: AuditDraw,
+    audit: AuditStatus,
+}
+
+impl StoredResult {
+    pub fn new(computation: Computation, draw: AuditDraw, audit: AuditStatus) -> Self {
+        Self { computation, draw, audit }
+    }
+
+    pub fn computation(&self) -> &Computation {
+        &self.computation
+    }
+
+    pub fn into_computation(self) -> Computation {
+        self.computation
+    }
+
+    pub fn draw(&self) -> AuditDraw {
+        self.draw
+    }
+
+    pub fn audit(&self) -> &AuditStatus {
+        &self.audit
+    }
+
+    /// For [`Audits`](super::audits::Audits) alone.
+    pub(super) fn set_audit(&mut self, status: AuditStatus) {
+        self.audit = status;
+    }
 }
 
 /// How a result stands with its audit. Only [`Audits`](super::audits::Audits) decides that.

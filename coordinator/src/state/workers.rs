@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use coinperm_core::Numbering;
 use coinperm_proto::internal::{KernelName, LeaseId, ProcessId, WorkerId};
 
 use super::lease_size::LeaseSize;
@@ -28,6 +29,8 @@ pub struct Caller {
     pub process: ProcessId,
     pub kernel: KernelName,
     pub threads: u32,
+    /// The newest that it knows. It knows the earlier ones too.
+    pub numbering: Numbering,
 }
 
 /// A lease, and the run whose schedule has its details.
@@ -232,6 +235,7 @@ mod tests {
             process: ProcessId::new(process),
             kernel: "avx2".parse().unwrap(),
             threads: 2,
+            numbering: Numbering::NEWEST,
         }
     }
 

@@ -40,7 +40,7 @@ impl<'a> RunWriter<'a> {
     ) -> Result<(), Error> {
         let result = self.run.change_audits(|audits| audits.admit(computation, draw, policy));
         self.count(&result)?;
-        self.arrange_first_audit(&result.computation.worker, policy)
+        self.arrange_first_audit(&result.computation().worker, policy)
     }
 
     /// Counts a result from another folder, for shards that are not done.
@@ -56,7 +56,7 @@ impl<'a> RunWriter<'a> {
     }
 
     fn count(&mut self, result: &StoredResult) -> Result<(), Error> {
-        let changed_starts = self.run.count(&result.computation);
+        let changed_starts = self.run.count(result.computation());
         self.unsaved_intervals.extend(changed_starts);
         self.results.add(result)
     }
@@ -84,7 +84,7 @@ impl<'a> RunWriter<'a> {
     /// Applies a new audit share to the results that are stored already.
     pub fn apply_audit_share(&mut self, share: f64) -> Result<(), Error> {
         let would_change = |draw, status: &AuditStatus| Audits::status_under_share(draw, status, share).is_some();
-        for start in self.results.starts_where(would_change)? {
+        for start in self.results.uncompared_starts(would_change)? {
             self.change_audit(&start, |audits, result| audits.apply_share(result, share))?;
         }
         Ok(())
@@ -103,7 +103,7 @@ impl<'a> RunWriter<'a> {
         if !is_changed {
             return Ok(None);
         }
-        self.results.save_audit(result.computation.shards.start(), &result.audit)?;
+        self.results.save_audit(result.computation().shards.start(), result.audit())?;
         Ok(Some(result))
     }
 
@@ -121,15 +121,15 @@ impl<'a> RunWriter<'a> {
         let mut voided_audits = Vec::new();
         self.results.for_each(|result| {
             let mut result = result?;
-            let shards = result.computation.shards.clone();
+            let shards = result.computation().shards.clone();
             if !coverage.can_add(&shards) {
                 let fault = format!("the result for {shards} overlaps another");
                 return Err(Error::damaged_run(self.run.summary().name(), fault));
             }
-            coverage.add(Finished::from(&result.computation));
+            coverage.add(Finished::from(result.computation()));
             let is_void = self.run.change_audits(|audits| audits.adopt(&mut result, |auditor| auditor == worker));
             if is_void {
-                voided_audits.push((shards, result.audit));
+                voided_audits.push((shards, result.audit().clone()));
             }
             Ok(())
         })?;

@@ -42,12 +42,13 @@ pub struct Delivery {
 
 pub fn read_call(request: &v1::ExchangeRequest) -> Result<Call, Error> {
     let worker = Malformed::required("worker", request.worker.as_ref())?;
-    check_versions(worker)?;
+    let numbering = check_versions(worker)?;
     let caller = Caller {
         id: worker.id.parse()?,
         process: ProcessId::new(worker.process),
         kernel: worker.kernel.parse()?,
         threads: worker.threads,
+        numbering,
     };
     if request.results.len() > MAX_RESULTS_PER_CALL || request.holding.len() > MAX_LEASES_PER_PROCESS {
         let rule = format!("it holds at most {MAX_RESULTS_PER_CALL} results and {MAX_LEASES_PER_PROCESS} leases");
@@ -57,15 +58,16 @@ pub fn read_call(request: &v1::ExchangeRequest) -> Result<Call, Error> {
     Ok(Call { caller, holding, leases_wanted: request.wanted as usize, is_leaving: request.leaving })
 }
 
-fn check_versions(worker: &v1::Worker) -> Result<(), Error> {
+/// Gives the worker's newest numbering.
+fn check_versions(worker: &v1::Worker) -> Result<Numbering, Error> {
     if worker.protocol != PROTOCOL {
         return Err(Error::Version { what: "protocol", worker: worker.protocol, coordinator: PROTOCOL });
     }
-    if Numbering::from_version(worker.shard_numbering).is_none() {
+    let Some(numbering) = Numbering::from_version(worker.shard_numbering) else {
         let coordinator = Numbering::NEWEST.version();
         return Err(Error::Version { what: "shard numbering", worker: worker.shard_numbering, coordinator });
-    }
-    Ok(())
+    };
+    Ok(numbering)
 }
 
 pub fn never_leased() -> Malformed {

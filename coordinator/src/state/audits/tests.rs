@@ -57,7 +57,7 @@ fn a_new_result_is_wanted_if_the_share_selects_its_draw() {
     ];
     for (policy, draw, status) in cases {
         let result = Audits::default().admit(computed(0, "author", 5), draw_at(draw), policy);
-        assert_eq!(result.audit, status, "{policy:?}, {draw}");
+        assert_eq!(*result.audit(), status, "{policy:?}, {draw}");
     }
 }
 
@@ -85,7 +85,7 @@ fn a_workers_first_result_with_something_in_it_is_audited_once_there_is_another_
 fn a_second_computation_that_agrees_passes_the_result_once() {
     let (mut audits, mut result) = one_wanted();
     assert!(audits.compare_second(&mut result, &computed(0, "auditor", 5), false));
-    assert_eq!(result.audit, AuditStatus::Passed { auditor: worker("auditor") });
+    assert_eq!(*result.audit(), AuditStatus::Passed { auditor: worker("auditor") });
 
     assert!(!audits.compare_second(&mut result, &computed(0, "latecomer", 6), false));
     assert_eq!(audits.counts(), AuditCounts { pending: 0, passed: 1 });
@@ -99,7 +99,7 @@ fn a_second_computation_of_other_work_is_ignored() {
     for second in [other_shards, other_keep] {
         assert!(!audits.compare_second(&mut result, &second, false));
     }
-    assert_eq!(result.audit, AuditStatus::Wanted);
+    assert_eq!(*result.audit(), AuditStatus::Wanted);
 }
 
 #[test]
@@ -128,23 +128,24 @@ fn a_third_computation_blames_nobody_for_a_result_that_has_been_replaced() {
     let (_, undisputed) = one_wanted();
     assert_eq!(Audits::contradicted_by_third(&undisputed, task, &findings(7)), []);
 
-    let mut longer = disputed;
-    longer.computation.shards = ShardInterval::with_count(0_u8, 11);
+    let more_shards = Computation { shards: ShardInterval::with_count(0_u8, 11), ..computed(0, "author", 5) };
+    let longer = StoredResult::new(more_shards, AuditDraw::LAST, disputed.audit().clone());
     assert_eq!(Audits::contradicted_by_third(&longer, task, &findings(7)), []);
 }
 
 #[test]
 fn the_word_of_an_auditor_who_is_shut_out_is_void() {
     let (_, disputed) = one_disputed();
-    let passed = StoredResult { audit: AuditStatus::Passed { auditor: worker("auditor") }, ..disputed.clone() };
+    let status = AuditStatus::Passed { auditor: worker("auditor") };
+    let passed = StoredResult::new(computed(0, "author", 5), AuditDraw::LAST, status);
     for mut result in [disputed, passed] {
-        let before = result.audit.clone();
+        let before = result.audit().clone();
         assert!(!Audits::default().adopt(&mut result, |id| *id == worker("bystander")));
-        assert_eq!(result.audit, before);
+        assert_eq!(*result.audit(), before);
 
         let mut audits = Audits::default();
         assert!(audits.adopt(&mut result, |id| *id == worker("auditor")));
-        assert_eq!(result.audit, AuditStatus::Wanted);
+        assert_eq!(*result.audit(), AuditStatus::Wanted);
         assert_eq!(audits.counts(), AuditCounts { pending: 1, passed: 0 });
         assert_eq!(audits.earliest_dispute(), None);
     }
@@ -167,7 +168,7 @@ fn a_new_share_redraws_only_the_audits_that_have_not_been_done() {
 #[test]
 fn an_audit_is_leased_to_one_worker_at_a_time_and_to_its_author_only_if_that_is_alone() {
     let (mut audits, result) = one_wanted();
-    let shards = result.computation.shards;
+    let shards = result.into_computation().shards;
     let author = worker("author");
     let other = worker("other");
     let applicant = |worker, is_alone| Applicant { worker, process: ProcessId::new(1), is_alone };
@@ -230,7 +231,7 @@ proptest! {
             }
             let mut expected = AuditCounts::default();
             for result in &results {
-                match result.audit {
+                match result.audit() {
                     AuditStatus::Unaudited => {}
                     AuditStatus::Wanted | AuditStatus::Disputed { .. } => expected.pending += 1,
                     AuditStatus::Passed { .. } => expected.passed += 1,
