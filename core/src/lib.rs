@@ -105,7 +105,7 @@ pub use space::{
     UnknownMode,
 };
 
-// What only a cluster needs, and what is kept for released programs.
+// What only a cluster needs, and what is kept for released programs. It is hidden, but stays stable.
 #[doc(hidden)]
 #[allow(deprecated, reason = "it stays public")]
 pub use {
