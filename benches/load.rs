@@ -1,6 +1,6 @@
 //! Loads a real coordinator process with many connected workers, on loopback, in perfect mode.
 //!
-//! The workers search nothing. Each hands in a made-up tally as soon as it has a lease, so the coordinator is the limit.
+//! The workers search nothing. Each hands in a made-up tally for a lease at once, so the coordinator is the limit.
 //! `cargo bench --bench load` runs it, on Linux.
 
 use std::collections::VecDeque;

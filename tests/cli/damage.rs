@@ -53,7 +53,7 @@ fn a_damaged_id_outside_the_checksums_costs_no_result() {
     }
 }
 
-/// Stores a third of `run` in the ledger, and another third in its write-ahead log, where a killed coordinator leaves it.
+/// Stores a third of `run` in the ledger, and another in its write-ahead log, where a killed coordinator leaves it.
 fn store_two_thirds(sandbox: &Sandbox, run: &str) {
     sandbox.text(&format!("search {run} --part 0/3"));
     let coordinator = sandbox.start_coordinator("");

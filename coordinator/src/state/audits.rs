@@ -1,8 +1,8 @@
 //! The state machine that decides every audit of one run.
 //!
 //! An *audit* is a second computation of a stored result. The user asks for a *share* of the results to be audited, and
-//! each result's random *draw* says whether it is among them. Each has one [`AuditStatus`], and these are all the ways in
-//! which that changes:
+//! each result's random *draw* says whether it is among them. Each has one [`AuditStatus`], and these are all the
+//! ways in which that changes:
 //!
 //! ```text
 //!               its draw is selected, or it is
@@ -152,7 +152,7 @@ impl Audits {
         StoredResult::new(computation, AuditDraw::LAST, AuditStatus::Unaudited)
     }
 
-    /// The first shard of `worker`'s first result, once, when its audit is due. Pass that result to [`want`](Self::want).
+    /// Where `worker`'s first result begins, once, when its audit is due. Pass that result to [`want`](Self::want).
     pub fn take_first_audit(&mut self, worker: &WorkerId, policy: AuditPolicy) -> Option<BigUint> {
         if !policy.audits_first_results() {
             return None;

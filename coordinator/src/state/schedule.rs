@@ -18,7 +18,7 @@ use super::lease::{Applicant, Purpose};
 /// A healthy lease waits behind one other and then runs, each within its budget. An older one is *overdue*, and an idle
 /// worker gets the same shards. Whichever of them finishes first counts.
 const OVERDUE_AGE: Duration = Duration::from_secs(10);
-/// An auditor that hangs while it still asks for work must not hold the run up, so after this even the author may audit.
+/// An auditor that hangs while it still asks for work must not hold the run up, so after this the author may audit.
 const ABANDONED_AGE: Duration = Duration::from_secs(20);
 
 /// Shards that a process holds.
