@@ -148,7 +148,7 @@ impl KnownAnswer {
             space.search_shards(&self.shards(), keep, kernel).expect("the table's shards are in their spaces");
         let tally = &findings.tally;
         let cycles: u128 = tally.cycle_length.values().sum();
-        let is_balanced = tally.check(space, self.shard_count.into()).is_ok();
+        let is_balanced = space.check_tally(tally, self.shard_count.into()).is_ok();
         if tally.hits != self.hits || cycles != self.cycles || !is_balanced {
             return Err(WrongAnswer { kernel, name: self.name });
         }

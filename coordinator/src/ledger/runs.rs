@@ -99,7 +99,7 @@ impl<'a> RunsTable<'a> {
                 return Err(Error::damaged_run(&run.name, "the totals overlap"));
             }
             let shard_count = u128::try_from(finished.shards.len()).unwrap_or(u128::MAX);
-            if let Err(imbalance) = finished.tally.check(&run.space, shard_count) {
+            if let Err(imbalance) = run.space.check_tally(&finished.tally, shard_count) {
                 return Err(Error::damaged_run(&run.name, imbalance));
             }
             coverage.add(finished);

@@ -94,7 +94,9 @@ impl<'a> RunReader<'a> {
             spectra: None,
         };
         if run.is_complete() {
-            total.check_whole(space).map_err(|imbalance| Error::Unbalanced(run.name().to_string(), imbalance))?;
+            space
+                .check_whole_tally(&total)
+                .map_err(|imbalance| Error::Unbalanced(run.name().to_string(), imbalance))?;
             if space.symmetries() > 1 {
                 report.perfect_classes = Some(total.hits.into());
             }
@@ -163,7 +165,7 @@ impl<'a> RunReader<'a> {
     fn add_estimates(&self, report: &mut Report, total: &Tally) {
         let run = self.summary();
         let Sample { shards, tally: sample } = run.coverage().fair_sample(&run.record().origins);
-        if let Some(estimate) = coinperm_core::Estimate::new(run.space(), &shards, &sample) {
+        if let Some(estimate) = run.space().estimate(&sample, &shards) {
             report.estimate = Some(Estimate { perfect: estimate.perfect, low: estimate.low, high: estimate.high });
         }
         if run.space().has_histograms() {
