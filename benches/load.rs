@@ -15,7 +15,8 @@ use anyhow::{Context, Result, ensure};
 use coinperm_core::{Findings, Numbering, Tally};
 use coinperm_proto::PROTOCOL;
 use coinperm_proto::client::{Connection, Trust};
-use coinperm_proto::v1::{ExchangeRequest, Lease, LeaseResult, Worker};
+use coinperm_proto::internal::v1::{ExchangeRequest, Lease, LeaseResult, Worker};
+use coinperm_proto::internal::work_client;
 
 const WORKERS: u64 = 1000;
 /// The rate is printed once the coordinator has committed this many results.
@@ -110,7 +111,7 @@ fn made_up_result(lease: Lease) -> Result<LeaseResult> {
 /// One worker, which hands in its oldest lease at each call.
 async fn work(number: u64, address: String, committed: Arc<AtomicU64>) -> Result<()> {
     let connection = Connection::new(address.parse()?, Trust::Plaintext, &TOKEN.parse()?)?;
-    let mut client = connection.work();
+    let mut client = work_client(&connection);
     let identity = Worker {
         id: format!("load-{number}"),
         process: number,
@@ -118,6 +119,7 @@ async fn work(number: u64, address: String, committed: Arc<AtomicU64>) -> Result
         shard_numbering: Numbering::V1.version(),
         kernel: KERNEL.to_owned(),
         threads: 1,
+        ..Worker::default()
     };
     let mut leases = VecDeque::new();
     while committed.load(Ordering::Relaxed) < LAST_STAGE_RESULTS {

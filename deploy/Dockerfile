@@ -4,6 +4,8 @@
 ARG BUILDER=rust:1-bookworm
 FROM ${BUILDER} AS build
 WORKDIR /source
+# Results record this. Give it with --build-arg COINPERM_COMMIT=$(git rev-parse HEAD).
+ARG COINPERM_COMMIT
 COPY . .
 RUN deploy/build-static.sh && mkdir -p /image/state /image/join
 

@@ -12,6 +12,7 @@ mod commands;
 mod dashboard;
 mod flags;
 mod output;
+mod release;
 
 use std::process::ExitCode;
 

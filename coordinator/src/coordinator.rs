@@ -16,8 +16,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use coinperm_core::{Findings, Kernel, Space};
-use coinperm_proto::internal::{LeaseId, RunName, WorkerId, lease_span};
-use coinperm_proto::v1;
+use coinperm_proto::internal::{LeaseId, RunName, WorkerId, lease_span, v1};
 use tracing::{debug, info, warn};
 
 use crate::error::{Conflict, Error};

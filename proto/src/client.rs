@@ -10,8 +10,9 @@ use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Uri};
 use tonic::{Request, Status};
 
-use crate::generated::v1::runs_client::RunsClient;
-use crate::generated::v1::work_client::WorkClient;
+use crate::generated::frozen::runs_client::RunsClient;
+use crate::generated::frozen::work_client::WorkClient;
+use crate::generated::v1;
 use crate::limits::MAX_MESSAGE_BYTES;
 use crate::pin::Pinned;
 pub use crate::pin::{Fingerprint, fingerprint};
@@ -84,6 +85,18 @@ impl Connection {
     pub fn runs(&self) -> RunsClient<Authorized> {
         RunsClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
     }
+}
+
+/// [`Connection::work`] in today's contract. Like the rest of `internal`, any release may change it.
+#[doc(hidden)]
+pub fn work_client(connection: &Connection) -> v1::work_client::WorkClient<Authorized> {
+    v1::work_client::WorkClient::new(connection.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
+}
+
+/// [`Connection::runs`] in today's contract.
+#[doc(hidden)]
+pub fn runs_client(connection: &Connection) -> v1::runs_client::RunsClient<Authorized> {
+    v1::runs_client::RunsClient::new(connection.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
 }
 
 /// Whether a failed call may succeed if it is repeated. An expired deadline arrives as `Cancelled`.

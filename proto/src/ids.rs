@@ -91,6 +91,32 @@ checked_name!(
     KernelName,
     "kernel"
 );
+checked_name!(
+    /// The name of the machine on which a worker runs.
+    HostName,
+    "host"
+);
+checked_name!(
+    /// A build of coinperm: its version, and then `+` and its commit if that is known, as in `0.1.0+9e7a4f3`.
+    Release,
+    "release"
+);
+
+impl Release {
+    /// The version of these libraries, for a program that does not know their commit.
+    pub fn of_the_libraries() -> Self {
+        Self(env!("CARGO_PKG_VERSION").to_owned())
+    }
+
+    /// Its version, and its commit.
+    pub fn parts(&self) -> (&str, Option<&str>) {
+        match self.0.split_once('+') {
+            Some((version, commit)) => (version, Some(commit)),
+            None => (&self.0, None),
+        }
+    }
+}
+
 numeric_id!(
     /// A lease's id. It is unique within a state folder, and later leases have greater ones.
     LeaseId

@@ -12,10 +12,11 @@ mod limits;
 mod malformed;
 mod pin;
 mod token;
+mod transcode;
 
 #[doc(hidden)]
 pub use convert::{decode_places, encode_places, shard_number};
-pub use generated::{DESCRIPTORS, v1};
+pub use generated::{DESCRIPTORS, frozen as v1};
 #[doc(hidden)]
 pub use ids::check_name;
 pub use limits::{KEEP_ALL, MAX_MESSAGE_BYTES, PROTOCOL};
@@ -25,8 +26,11 @@ pub use token::{Token, TokenError};
 /// What the other crates of coinperm share. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::client::{runs_client, work_client};
     pub use crate::convert::parse_field;
     pub use crate::generated::ledger::v1 as records;
-    pub use crate::ids::{KernelName, LeaseId, ProcessId, RunName, WorkerId};
+    pub use crate::generated::v1;
+    pub use crate::ids::{HostName, KernelName, LeaseId, ProcessId, Release, RunName, WorkerId};
     pub use crate::lease_span::lease_span;
+    pub use crate::transcode::transcode;
 }

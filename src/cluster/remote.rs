@@ -3,8 +3,9 @@
 use anyhow::{Result, anyhow};
 use coinperm_coordinator::internal::{RangeReport, Report, Steering, Submission};
 use coinperm_core::Board;
+use coinperm_proto::Malformed;
 use coinperm_proto::client::{Connection, explain, is_transient};
-use coinperm_proto::{Malformed, v1};
+use coinperm_proto::internal::{runs_client, v1};
 use tonic::transport::Uri;
 use tonic::{Code, Status};
 
@@ -34,26 +35,26 @@ impl Remote {
 
     /// Gives the coordinator's warnings.
     pub async fn submit(&self, submission: &Submission) -> Result<Vec<String>> {
-        let reply = self.connection.runs().submit(v1::SubmitRequest::from(submission)).await;
+        let reply = runs_client(&self.connection).submit(v1::SubmitRequest::from(submission)).await;
         Ok(self.answer(reply)?.into_inner().warnings)
     }
 
     pub async fn steer(&self, name: &str, steering: Steering) -> Result<()> {
         let request = v1::SteerRequest { name: name.to_owned(), steering: v1::Steering::from(steering).into() };
-        self.answer(self.connection.runs().steer(request).await)?;
+        self.answer(runs_client(&self.connection).steer(request).await)?;
         Ok(())
     }
 
     pub async fn report(&self, name: &str) -> Result<Report> {
         let request = v1::GetRunRequest { name: name.to_owned(), without_spectra: false };
-        let reply = self.answer(self.connection.runs().get_run(request).await)?;
+        let reply = self.answer(runs_client(&self.connection).get_run(request).await)?;
         read_message(reply.into_inner())
     }
 
     /// A run's report without its table of spectra, which is cheap enough to ask for often.
     pub async fn poll(&self, name: &str) -> Result<Poll> {
         let request = v1::GetRunRequest { name: name.to_owned(), without_spectra: true };
-        match self.connection.runs().get_run(request).await {
+        match runs_client(&self.connection).get_run(request).await {
             Ok(reply) => Ok(Poll::Report(Box::new(read_message(reply.into_inner())?))),
             Err(status) if is_transient(&status) => Ok(Poll::OutOfReach(explain(&status))),
             Err(status) => Err(self.failure(&status)),
@@ -61,13 +62,13 @@ impl Remote {
     }
 
     pub async fn all_reports(&self) -> Result<Vec<Report>> {
-        let reply = self.answer(self.connection.runs().list_runs(v1::ListRunsRequest {}).await)?;
+        let reply = self.answer(runs_client(&self.connection).list_runs(v1::ListRunsRequest {}).await)?;
         reply.into_inner().runs.into_iter().map(read_message).collect()
     }
 
     pub async fn for_each_board(&self, name: &str, mut visit: impl FnMut(Board) -> Result<()>) -> Result<()> {
         let request = v1::ListBoardsRequest { name: name.to_owned() };
-        let mut batches = self.answer(self.connection.runs().list_boards(request).await)?.into_inner();
+        let mut batches = self.answer(runs_client(&self.connection).list_boards(request).await)?.into_inner();
         while let Some(batch) = self.answer(batches.message().await)? {
             for text in batch.boards {
                 visit(text.parse()?)?;
@@ -78,7 +79,7 @@ impl Remote {
 
     pub async fn for_each_range(&self, name: &str, mut visit: impl FnMut(RangeReport) -> Result<()>) -> Result<()> {
         let request = v1::ListRangesRequest { name: name.to_owned() };
-        let mut batches = self.answer(self.connection.runs().list_ranges(request).await)?.into_inner();
+        let mut batches = self.answer(runs_client(&self.connection).list_ranges(request).await)?.into_inner();
         while let Some(batch) = self.answer(batches.message().await)? {
             for range in batch.ranges {
                 visit(read_message(range)?)?;

@@ -19,6 +19,7 @@ use crate::flags::source::StateFlag;
 use crate::output::interrupted::Interrupted;
 use crate::output::progress::{ProgressDisplay, REFRESH};
 use crate::output::report_text;
+use crate::release;
 
 /// At the end, other machines get this long to hand in their last results and hear that there is no more work.
 const TIME_FOR_OTHER_WORKERS: Duration = Duration::from_millis(1200);
@@ -86,8 +87,9 @@ async fn search(
         let interrupted = signal.await;
         interruption.set(Some(interrupted));
     };
+    let release = release::this_build();
     tokio::select! {
-        outcome = work(settings, exchange, stop) => outcome?,
+        outcome = work(settings, &release, exchange, stop) => outcome?,
         outcome = show_progress(coordinator, &name) => outcome?,
     }
     if admits_workers && interruption.get().is_none() {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use coinperm_proto::internal::work_client;
 use coinperm_worker::internal::{WorkError, work};
 use tonic::Code;
 use tracing::info;
@@ -11,6 +12,7 @@ use crate::cluster::signals;
 use crate::flags::compute::Compute;
 use crate::flags::duration;
 use crate::flags::source::SourceFlags;
+use crate::release;
 
 /// A coordinator that has never answered is more likely a wrong address than a slow start.
 const FIRST_PATIENCE: Duration = Duration::from_secs(30);
@@ -39,7 +41,7 @@ pub async fn run(args: Args) -> Result<()> {
     let threads = settings.pool.current_num_threads();
     info!(kernel = %settings.kernel, threads, "starting as worker {}", settings.id);
 
-    let mut client = remote.connection().work();
+    let mut client = work_client(remote.connection());
     let exchange = async |request| {
         let reply = client.exchange(request).await?;
         Ok(reply.into_inner())
@@ -49,7 +51,7 @@ pub async fn run(args: Args) -> Result<()> {
         let interrupted = signal.await;
         info!("stopping on {}", interrupted.name());
     };
-    match work(settings, exchange, stop).await {
+    match work(settings, &release::this_build(), exchange, stop).await {
         // Any token may work, so this is a worker that is shut out, and is told to take a new id.
         Err(WorkError::Call(status)) if status.code() == Code::PermissionDenied => {
             bail!("{}, which --id gives", remote.failure(&status))

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use coinperm_proto::MAX_MESSAGE_BYTES;
-use coinperm_proto::v1::{Definition, LeaseResult, SubmitRequest};
+use coinperm_proto::internal::v1::{Definition, LeaseResult, SubmitRequest};
 use tokio::runtime::Runtime;
 use tonic::Code;
 use tonic::transport::Endpoint;

@@ -1,7 +1,7 @@
 //! Workers that are out of date, confused or wrong.
 
 use coinperm_core::{Findings, Place};
-use coinperm_proto::v1::{LeaseResult, Worker};
+use coinperm_proto::internal::v1::{LeaseResult, Worker};
 use serde_json::json;
 use tonic::Code;
 

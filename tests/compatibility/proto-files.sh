@@ -8,6 +8,9 @@ git -C "$root" archive "$release:proto" | tar -x
 rules='{"version": "v2", "breaking": {"use": ["FILE"]}}'
 export BUF_CACHE_DIR=$work/cache
 buf build --config "$rules" --output release.binpb
-cd "$root/proto"
+# The frozen contract is left out, since it has the same package and names.
+mkdir today
+cp -R "$root/proto/coinperm" today
+cd today
 buf breaking --config "$rules" --against "$work/release.binpb" || fail "a .proto file breaks with the release"
 echo "ok: the .proto files"

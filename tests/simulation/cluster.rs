@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use coinperm_coordinator::internal::{Coordinator, Error, Keep, Limits, Report, Steering, Submission};
 use coinperm_core::Space;
-use coinperm_proto::v1::{ExchangeRequest, ExchangeResponse};
+use coinperm_proto::internal::v1::{ExchangeRequest, ExchangeResponse};
 use fastrand::Rng;
 
 use crate::machine::{Flaw, Machine};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use coinperm_core::{Findings, Kernel, Numbering, Searcher, ShardInterval, Space};
 use coinperm_proto::PROTOCOL;
 use coinperm_proto::internal::LeaseId;
-use coinperm_proto::v1::{ExchangeRequest, ExchangeResponse, Lease, LeaseResult, Worker};
+use coinperm_proto::internal::v1::{ExchangeRequest, ExchangeResponse, Lease, LeaseResult, Worker};
 use coinperm_worker::internal::Protocol;
 
 const CALL_TIMEOUT: Duration = Duration::from_secs(3);
@@ -58,6 +58,7 @@ impl Machine {
             shard_numbering: Numbering::NEWEST.version(),
             kernel: USUAL_KERNEL.to_owned(),
             threads: 1,
+            ..Worker::default()
         };
         Self {
             id,

@@ -6,11 +6,29 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use coinperm_core::{Findings, Kernel, ShardInterval, ShardRange, Space};
+use coinperm_proto::internal::{Release, transcode};
 use coinperm_proto::v1::{ExchangeRequest, ExchangeResponse, Lease, LeaseResult, Worker};
 use rayon::ThreadPool;
+use tonic::Status;
 
+use crate::error::WorkError;
 use crate::job::search_on_pool;
 use crate::protocol::Protocol;
+use crate::settings::Settings;
+use crate::work_loop;
+
+/// Works for the coordinator behind `exchange`, until `stop` resolves or there is a reason to leave.
+pub async fn work(
+    settings: Settings,
+    mut exchange: impl AsyncFnMut(ExchangeRequest) -> Result<ExchangeResponse, Status>,
+    stop: impl Future<Output = ()>,
+) -> Result<(), WorkError> {
+    let in_frozen_messages = async move |request| {
+        let reply = exchange(transcode(&request)).await?;
+        Ok(transcode(&reply))
+    };
+    work_loop::work(settings, &Release::of_the_libraries(), in_frozen_messages, stop).await
+}
 
 /// Searches all of `range` on the threads of `pool`, and waits for it.
 ///
@@ -48,7 +66,7 @@ pub struct Orders {
 impl Shift {
     /// A worker that holds nothing, and is due to call.
     pub fn new(worker: Worker) -> Self {
-        Self(Protocol::new(worker))
+        Self(Protocol::new(transcode(&worker)))
     }
 
     /// When the next request should be sent.
@@ -58,13 +76,14 @@ impl Shift {
 
     /// The next request.
     pub fn request(&mut self) -> ExchangeRequest {
-        self.0.request()
+        transcode(&self.0.request())
     }
 
     /// The latest request got this reply.
     pub fn answered(&mut self, reply: ExchangeResponse, now: Duration) -> Orders {
-        let actions = self.0.on_reply(reply, now);
-        Orders { start: actions.start, stop: actions.stop.iter().map(|id| id.number()).collect() }
+        let actions = self.0.on_reply(transcode(&reply), now);
+        let start = actions.start.iter().map(transcode).collect();
+        Orders { start, stop: actions.stop.iter().map(|id| id.number()).collect() }
     }
 
     /// The latest request got no reply.
@@ -74,7 +93,7 @@ impl Shift {
 
     /// The pool is done with a lease.
     pub fn finished(&mut self, result: LeaseResult) {
-        self.0.on_search_ended(result);
+        self.0.on_search_ended(transcode(&result));
     }
 
     /// Asks for no more work.

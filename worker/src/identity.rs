@@ -45,7 +45,7 @@ impl Identity {
 }
 
 /// The host's name, in the characters that an id may have.
-fn plain_host_name() -> String {
+pub(crate) fn plain_host_name() -> String {
     let name = gethostname::gethostname();
     let plain = name.to_string_lossy().replace(|character: char| !character.is_ascii_alphanumeric(), "-");
     let trimmed = plain.trim_start_matches('-');

@@ -26,12 +26,11 @@ mod work_loop;
 #[doc(hidden)]
 #[allow(deprecated, reason = "this is where the deprecated items are offered")]
 pub use {
-    compat::{Orders, Shift, search_in_parallel},
+    compat::{Orders, Shift, search_in_parallel, work},
     error::WorkError,
     identity::Identity,
     known_answers::{WrongAnswer, check_known_answers},
     settings::Settings,
-    work_loop::work,
 };
 
 /// What the `coinperm` binary uses. Any release may change it.

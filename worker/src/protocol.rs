@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use coinperm_proto::internal::LeaseId;
-use coinperm_proto::v1::{ExchangeRequest, ExchangeResponse, Lease, LeaseResult, Worker};
+use coinperm_proto::internal::v1::{ExchangeRequest, ExchangeResponse, Lease, LeaseResult, Worker};
 
 /// One to search and one to follow it, so that no thread waits for the network.
 const LEASES_TO_HOLD: usize = 2;
@@ -133,7 +133,7 @@ impl Protocol {
 
 #[cfg(test)]
 mod tests {
-    use coinperm_proto::v1::Range;
+    use coinperm_proto::internal::v1::Range;
 
     use super::*;
 

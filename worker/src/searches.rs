@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use coinperm_core::{Kernel, Numbering, Space};
-use coinperm_proto::internal::{LeaseId, RunName, WorkerId, lease_span};
-use coinperm_proto::{Malformed, v1};
+use coinperm_proto::Malformed;
+use coinperm_proto::internal::{LeaseId, RunName, WorkerId, lease_span, v1};
 use rayon::ThreadPool;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tracing::{Span, debug, info};

@@ -4,14 +4,15 @@ use std::time::{Duration, Instant};
 
 use coinperm_core::Numbering;
 use coinperm_proto::client::{explain, is_transient};
-use coinperm_proto::internal::WorkerId;
-use coinperm_proto::v1::{ExchangeRequest, ExchangeResponse, Worker};
+use coinperm_proto::internal::v1::{ExchangeRequest, ExchangeResponse, Worker};
+use coinperm_proto::internal::{Release, WorkerId};
 use coinperm_proto::{Malformed, PROTOCOL};
 use tokio::time::{sleep, timeout};
 use tonic::Status;
 use tracing::{info, warn};
 
 use crate::error::WorkError;
+use crate::identity::plain_host_name;
 use crate::known_answers::check_known_answers;
 use crate::protocol::Protocol;
 use crate::searches::Searches;
@@ -24,11 +25,12 @@ const TIME_TO_HAND_IN: Duration = Duration::from_millis(1000);
 /// Works for the coordinator behind `exchange`, until `stop` resolves or there is a reason to leave.
 pub async fn work(
     settings: Settings,
+    release: &Release,
     mut exchange: impl AsyncFnMut(ExchangeRequest) -> Result<ExchangeResponse, Status>,
     stop: impl Future<Output = ()>,
 ) -> Result<(), WorkError> {
     check_known_answers(settings.kernel)?;
-    let mut work_loop = WorkLoop::new(settings)?;
+    let mut work_loop = WorkLoop::new(settings, release)?;
     let outcome = tokio::select! {
         outcome = work_loop.run(&mut exchange) => outcome,
         () = stop => Ok(()),
@@ -56,7 +58,7 @@ struct WorkLoop {
 }
 
 impl WorkLoop {
-    fn new(settings: Settings) -> Result<Self, WorkError> {
+    fn new(settings: Settings, release: &Release) -> Result<Self, WorkError> {
         // A coordinator would refuse the id in the same way.
         let id: WorkerId = settings.id.parse().map_err(invalid_argument)?;
         let worker = Worker {
@@ -66,6 +68,8 @@ impl WorkLoop {
             shard_numbering: Numbering::NEWEST.version(),
             kernel: settings.kernel.to_string(),
             threads: settings.pool.current_num_threads() as u32,
+            release: release.to_string(),
+            host: plain_host_name(),
         };
         Ok(Self {
             protocol: Protocol::new(worker),

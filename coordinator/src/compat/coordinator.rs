@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use coinperm_core::{Findings, Space};
+use coinperm_proto::internal::transcode;
 use coinperm_proto::{Malformed, v1};
 
 use super::error::as_released;
+use super::messages::{as_todays_steering, read_steering, read_submission};
 use crate::coordinator::{self, Dispute, ServingOptions};
 use crate::error::Error;
 use crate::forecast::disk_warning;
 use crate::ledger::{Activity, Folder, Ledger};
-use crate::state::submission::Submission;
 
 /// Whom a coordinator serves.
 #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
@@ -34,7 +35,7 @@ impl TryFrom<Audience> for ServingOptions {
 /// Checks a submission without touching any folder. Gives its space.
 #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
 pub fn check_submission(request: &v1::SubmitRequest) -> Result<Space, Malformed> {
-    let submission = Submission::try_from(request)?;
+    let submission = read_submission(request)?;
     Ok(Space::new(submission.space().definition().clone())?)
 }
 
@@ -71,18 +72,19 @@ impl Coordinator {
 
     /// Creates a run, or reopens it with new limits.
     pub fn submit(&mut self, request: &v1::SubmitRequest, now: Duration) -> Result<(), Error> {
-        let submission = Submission::try_from(request)?;
+        let submission = read_submission(request)?;
         self.0.submit(&submission, now).map_err(as_released)
     }
 
     /// Pauses, resumes or cancels a run.
     pub fn steer(&mut self, name: &str, steering: v1::Steering) -> Result<(), Error> {
-        self.0.steer(name, steering.try_into()?)
+        self.0.steer(name, read_steering(steering)?)
     }
 
     /// Answers a worker.
     pub fn exchange(&mut self, request: &v1::ExchangeRequest, now: Duration) -> Result<v1::ExchangeResponse, Error> {
-        self.0.exchange(request, now)
+        let reply = self.0.exchange(&transcode(request), now)?;
+        Ok(transcode(&reply))
     }
 
     /// Does what only the passing of time calls for.
@@ -116,7 +118,7 @@ impl Folder {
     /// What the user should know before this run is started here.
     #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
     pub fn warnings(&self, request: &v1::SubmitRequest) -> Vec<String> {
-        let Ok(submission) = Submission::try_from(request) else {
+        let Ok(submission) = read_submission(request) else {
             return Vec::new();
         };
         disk_warning(self, &submission).iter().map(ToString::to_string).collect()
@@ -127,7 +129,7 @@ impl Ledger {
     /// Leaves a request for the folder's owner, which takes it within a tick.
     #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
     pub fn leave_request(&self, run: &str, steering: v1::Steering) -> Result<(), Error> {
-        self.requests().add(run, steering)?;
+        self.requests().add(run, as_todays_steering(steering))?;
         self.commit()
     }
 }

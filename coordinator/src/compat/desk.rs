@@ -2,21 +2,29 @@
 
 use std::sync::Arc;
 
+use coinperm_proto::internal::transcode;
+use coinperm_proto::internal::v1::runs_server::Runs as TodaysRuns;
+use coinperm_proto::internal::v1::work_server::Work as TodaysWork;
 use coinperm_proto::v1;
 use coinperm_proto::v1::runs_server::Runs;
 use coinperm_proto::v1::work_server::Work;
+use prost::Message;
 use tokio::net::TcpListener;
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::ReceiverStream;
+use tokio_stream::{Stream, StreamExt};
 use tonic::transport::Server;
 use tonic::{Request, Response, Status};
 
 use super::coordinator::Audience;
 use super::error::as_released;
+use super::messages::{read_steering, read_submission};
 use crate::error::Error;
 use crate::ledger::{Activity, Folder, Ledger};
 use crate::server::{self, Handle, OwnerThread, Tokens};
-use crate::state::submission::Submission;
 
-type Answer<Message> = Result<Response<Message>, Status>;
+type Answer<Reply> = Result<Response<Reply>, Status>;
+type BatchStream<Batch> = ReceiverStream<Result<Batch, Status>>;
 
 /// The way to a running coordinator. Clones share it.
 #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
@@ -47,18 +55,19 @@ impl Desk {
 
     /// Answers a worker.
     pub async fn exchange(&self, request: v1::ExchangeRequest) -> Result<v1::ExchangeResponse, Error> {
-        self.0.exchange(request).await
+        let reply = self.0.exchange(transcode(&request)).await?;
+        Ok(transcode(&reply))
     }
 
     /// Creates a run, or reopens it with new limits.
     pub async fn submit(&self, request: v1::SubmitRequest) -> Result<(), Error> {
-        let submission = Submission::try_from(&request)?;
+        let submission = read_submission(&request)?;
         self.0.submit(submission).await.map_err(as_released)
     }
 
     /// Pauses, resumes or cancels a run.
     pub async fn steer(&self, name: String, steering: v1::Steering) -> Result<(), Error> {
-        self.0.steer(name, steering.try_into()?).await
+        self.0.steer(name, read_steering(steering)?).await
     }
 
     /// The folder that it owns.
@@ -88,36 +97,61 @@ impl Desk {
 #[tonic::async_trait]
 impl Work for Desk {
     async fn exchange(&self, request: Request<v1::ExchangeRequest>) -> Answer<v1::ExchangeResponse> {
-        Work::exchange(&self.0, request).await
+        as_frozen(TodaysWork::exchange(&self.0, as_todays(request)).await)
     }
 }
 
 #[tonic::async_trait]
 impl Runs for Desk {
-    type ListRangesStream = <Handle as Runs>::ListRangesStream;
-    type ListBoardsStream = <Handle as Runs>::ListBoardsStream;
+    type ListRangesStream = BatchStream<v1::RangeBatch>;
+    type ListBoardsStream = BatchStream<v1::BoardBatch>;
 
     async fn submit(&self, request: Request<v1::SubmitRequest>) -> Answer<v1::SubmitResponse> {
-        Runs::submit(&self.0, request).await
+        as_frozen(TodaysRuns::submit(&self.0, as_todays(request)).await)
     }
 
     async fn get_run(&self, request: Request<v1::GetRunRequest>) -> Answer<v1::RunReport> {
-        Runs::get_run(&self.0, request).await
+        as_frozen(TodaysRuns::get_run(&self.0, as_todays(request)).await)
     }
 
     async fn list_runs(&self, request: Request<v1::ListRunsRequest>) -> Answer<v1::ListRunsResponse> {
-        Runs::list_runs(&self.0, request).await
+        as_frozen(TodaysRuns::list_runs(&self.0, as_todays(request)).await)
     }
 
     async fn steer(&self, request: Request<v1::SteerRequest>) -> Answer<v1::SteerResponse> {
-        Runs::steer(&self.0, request).await
+        as_frozen(TodaysRuns::steer(&self.0, as_todays(request)).await)
     }
 
     async fn list_ranges(&self, request: Request<v1::ListRangesRequest>) -> Answer<Self::ListRangesStream> {
-        Runs::list_ranges(&self.0, request).await
+        let response = TodaysRuns::list_ranges(&self.0, as_todays(request)).await?;
+        Ok(response.map(as_frozen_stream))
     }
 
     async fn list_boards(&self, request: Request<v1::ListBoardsRequest>) -> Answer<Self::ListBoardsStream> {
-        Runs::list_boards(&self.0, request).await
+        let response = TodaysRuns::list_boards(&self.0, as_todays(request)).await?;
+        Ok(response.map(as_frozen_stream))
     }
+}
+
+fn as_todays<Todays: Message + Default>(request: Request<impl Message>) -> Request<Todays> {
+    request.map(|message| transcode(&message))
+}
+
+fn as_frozen<Frozen: Message + Default>(answer: Answer<impl Message>) -> Answer<Frozen> {
+    Ok(answer?.map(|message| transcode(&message)))
+}
+
+fn as_frozen_stream<Todays: Message + 'static, Frozen: Message + Default + 'static>(
+    mut batches: impl Stream<Item = Result<Todays, Status>> + Unpin + Send + 'static,
+) -> BatchStream<Frozen> {
+    let (sender, receiver) = mpsc::channel(1);
+    tokio::spawn(async move {
+        while let Some(batch) = batches.next().await {
+            let frozen = batch.map(|batch| transcode(&batch));
+            if sender.send(frozen).await.is_err() {
+                return;
+            }
+        }
+    });
+    ReceiverStream::new(receiver)
 }

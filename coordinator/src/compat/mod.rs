@@ -8,6 +8,7 @@
 mod coordinator;
 mod desk;
 mod error;
+mod messages;
 mod reading;
 
 pub use coordinator::{Audience, Coordinator, check_submission};

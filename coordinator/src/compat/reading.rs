@@ -4,9 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use coinperm_core::{BigUint, Board, Findings, Kernel, RangeError, ShardInterval, ShardRange, Space};
+use coinperm_proto::internal::{transcode, v1 as today};
 use coinperm_proto::v1;
 
 use super::error::as_released;
+use super::messages::write_report;
 use crate::error::Error;
 use crate::ledger::{Activity, Folder, Ledger};
 use crate::merge::{MergeOptions, merge_folders};
@@ -54,7 +56,7 @@ impl Ledger {
     #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
     pub fn reports(&self, activity: &Activity) -> Result<Vec<v1::RunReport>, Error> {
         let reports = report::all_reports(self, &LiveState::from(activity))?;
-        Ok(reports.iter().map(v1::RunReport::from).collect())
+        Ok(reports.iter().map(write_report).collect())
     }
 }
 
@@ -67,7 +69,7 @@ impl RunView<'_> {
     /// The run's report.
     pub fn report(&self, activity: &Activity) -> Result<v1::RunReport, Error> {
         let report = self.0.report(&LiveState::from(activity))?;
-        Ok(v1::RunReport::from(&report))
+        Ok(write_report(&report))
     }
 
     /// Passes the earliest kept boards, up to `most` of them, to `visit`.
@@ -85,7 +87,7 @@ impl RunView<'_> {
         activity: &Activity,
         mut visit: impl FnMut(v1::RangeReport) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        self.0.for_each_range(&LiveState::from(activity), |range| visit(v1::RangeReport::from(&range)))
+        self.0.for_each_range(&LiveState::from(activity), |range| visit(transcode(&today::RangeReport::from(&range))))
     }
 
     /// The shards that the run is asked to search, and the stretches of any shards that are done.
@@ -148,7 +150,10 @@ impl RangeCheck {
             worker: check.recorded_by.to_string(),
             kernels: [check.recorded_kernel.to_string(), check.kernel_now.to_string()],
             perfect: [narrowed(check.recorded_perfect), narrowed(check.perfect_now)],
-            histograms: check.recorded_histograms.as_ref().map(v1::Histograms::from),
+            histograms: check
+                .recorded_histograms
+                .as_ref()
+                .map(|histograms| transcode(&today::Histograms::from(histograms))),
             agrees: check.agrees,
         }
     }

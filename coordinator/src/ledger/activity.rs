@@ -1,6 +1,7 @@
 //! The folder's `activity` file, in which its owner tells other processes its live state.
 
-use coinperm_proto::{Malformed, v1};
+use coinperm_proto::internal::{transcode, v1};
+use coinperm_proto::{Malformed, v1 as frozen};
 use prost::Message;
 
 use crate::state::live::{LiveLease, LiveRun, LiveState, LiveWorker, Progress, Speed};
@@ -25,7 +26,7 @@ pub struct RunActivity {
     pub name: String,
     /// Set while workers are on it.
     #[prost(message, optional, tag = "2")]
-    pub progress: Option<v1::Progress>,
+    pub progress: Option<frozen::Progress>,
     /// Its leases, oldest first.
     #[prost(message, repeated, tag = "3")]
     pub leases: Vec<LeaseActivity>,
@@ -106,7 +107,7 @@ impl From<&Activity> for LiveState {
 fn write_run(run: &LiveRun) -> RunActivity {
     RunActivity {
         name: run.name.to_string(),
-        progress: run.progress.map(v1::Progress::from),
+        progress: run.progress.map(|progress| transcode(&v1::Progress::from(progress))),
         leases: run.leases.iter().map(write_lease).collect(),
     }
 }
@@ -114,7 +115,7 @@ fn write_run(run: &LiveRun) -> RunActivity {
 fn read_run(run: &RunActivity) -> Result<LiveRun, Malformed> {
     Ok(LiveRun {
         name: run.name.parse()?,
-        progress: run.progress.map(Progress::from),
+        progress: run.progress.map(|progress| Progress::from(transcode::<v1::Progress>(&progress))),
         leases: run.leases.iter().flat_map(read_lease).collect(),
     })
 }

@@ -1,6 +1,6 @@
 //! The table through which other processes pause, resume and cancel runs. Only a folder's owner changes a run.
 
-use coinperm_proto::v1;
+use coinperm_proto::internal::v1;
 
 use super::database::Database;
 use crate::error::Error;

@@ -7,8 +7,8 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use coinperm_core::{Histogram, ShardInterval, Spectrum};
-use coinperm_proto::internal::parse_field;
-use coinperm_proto::{Malformed, v1};
+use coinperm_proto::Malformed;
+use coinperm_proto::internal::{parse_field, v1};
 use serde::{Serialize, Serializer};
 
 use super::model::{
@@ -77,6 +77,8 @@ impl From<&Report> for v1::RunReport {
             shares: report.shares.clone().map(write_shares),
             distinct_spectra: report.distinct_spectra,
             spectra: report.spectra.as_ref().map(write_spectra),
+            numbering: report.numbering,
+            provenance: Vec::new(),
         }
     }
 }
@@ -119,6 +121,7 @@ impl TryFrom<v1::RunReport> for Report {
             shares: message.shares.map(read_shares),
             distinct_spectra: message.distinct_spectra,
             spectra: message.spectra.as_ref().map(read_spectra).transpose()?,
+            numbering: message.numbering.max(1),
         })
     }
 }
@@ -132,6 +135,7 @@ impl From<&RangeReport> for v1::RangeReport {
             worker: range.worker.to_string(),
             kernel: range.kernel.to_string(),
             perfect: range.perfect.as_ref().map(ToString::to_string),
+            release: None,
         }
     }
 }
@@ -274,6 +278,7 @@ mod tests {
         tally.longest_cycle.insert(2, 1 << 64);
         tally.cycle_length.insert(3, 1 << 53);
         Report {
+            numbering: 1,
             name: "run".parse().unwrap(),
             subject: Subject::from(&definition),
             status,

@@ -43,6 +43,8 @@ pub struct Report {
 
     /// The shards in the space.
     pub shards: BigUint,
+    /// The version of what their numbers mean.
+    pub numbering: u32,
     /// The part to which an incomplete run is limited.
     pub part: Option<Part>,
     /// The earliest few intervals of shards that are not done.

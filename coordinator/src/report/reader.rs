@@ -81,6 +81,7 @@ impl<'a> RunReader<'a> {
             kept: run.kept(),
             boards: self.boards_to_show()?,
             shards: space.shard_count().clone(),
+            numbering: space.numbering().version(),
             part: None,
             gaps: Vec::new(),
             gap_count: 0,

@@ -3,9 +3,10 @@
 use std::error::Error as _;
 
 use coinperm_proto::client::KEEPALIVE;
-use coinperm_proto::v1::runs_server::{Runs, RunsServer};
-use coinperm_proto::v1::work_server::{Work, WorkServer};
-use coinperm_proto::{DESCRIPTORS, MAX_MESSAGE_BYTES, v1};
+use coinperm_proto::internal::v1;
+use coinperm_proto::internal::v1::runs_server::{Runs, RunsServer};
+use coinperm_proto::internal::v1::work_server::{Work, WorkServer};
+use coinperm_proto::{DESCRIPTORS, MAX_MESSAGE_BYTES};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::task::spawn_blocking;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use coinperm_proto::v1;
+use coinperm_proto::internal::v1;
 use tokio::sync::oneshot;
 use tokio::task::{JoinHandle, spawn_blocking};
 

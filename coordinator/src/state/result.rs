@@ -1,8 +1,8 @@
 //! What a worker found in a range of shards, and how that stands with its audit.
 
 use coinperm_core::{Findings, ShardInterval};
-use coinperm_proto::internal::{KernelName, WorkerId};
-use coinperm_proto::{encode_places, v1};
+use coinperm_proto::encode_places;
+use coinperm_proto::internal::{KernelName, WorkerId, v1};
 use prost::Message;
 use sha2::{Digest, Sha256};
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use coinperm_core::{Definition, Numbering, ShardInterval};
-use coinperm_proto::internal::{LeaseId, ProcessId, RunName, WorkerId};
-use coinperm_proto::{Malformed, PROTOCOL, v1};
+use coinperm_proto::internal::{LeaseId, ProcessId, RunName, WorkerId, v1};
+use coinperm_proto::{Malformed, PROTOCOL};
 use prost::Message;
 
 use crate::error::Error;

@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use coinperm_core::ShardInterval;
-use coinperm_proto::{Malformed, shard_number, v1};
+use coinperm_proto::internal::v1;
+use coinperm_proto::{Malformed, shard_number};
 
 use crate::state::lease::Purpose;
 use crate::state::live::Progress;

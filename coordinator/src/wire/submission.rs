@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use coinperm_core::{Definition, Numbering, Space};
-use coinperm_proto::{Malformed, v1};
+use coinperm_proto::Malformed;
+use coinperm_proto::internal::v1;
 
 use crate::state::limits::{Keep, LimitError, Limits, Part};
 use crate::state::submission::Submission;

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use crate::game::{Board, Theorem};
 use crate::results::{self, Estimate, Findings, Imbalance, Tally};
-use crate::search::{Kernel, RangeSearch};
+use crate::search::{self, Kernel, RangeSearch};
 use crate::space::{Definition, DefinitionError, Layout, Mode, Numbering, Place, RangeError, ShardInterval};
 
 /// The boards that a [`Definition`] describes, cut into numbered shards of equal size.
@@ -222,6 +222,12 @@ impl Space {
     }
 
     // Checking what another machine found.
+
+    /// Whether the kernels differ in the search that gave `tally`. If not, each runs the portable kernel's code.
+    #[doc(hidden)]
+    pub fn uses_vectors(&self, tally: &Tally) -> bool {
+        search::uses_vectors(&self.layout, tally)
+    }
 
     /// Checks everything that must hold of `findings`, if `shards` were searched for `keep` boards.
     ///

@@ -30,4 +30,4 @@ mod symmetry_filter;
 mod walk;
 
 pub use kernel::{Kernel, UnavailableKernel};
-pub(crate) use searcher::RangeSearch;
+pub(crate) use searcher::{RangeSearch, uses_vectors};

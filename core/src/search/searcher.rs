@@ -5,12 +5,33 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use super::kernel::Kernel;
-use super::perfect::PerfectSearch;
-use super::spectrum::SpectrumSearch;
+use super::perfect::{self, PerfectSearch};
+use super::spectrum::{self, SpectrumSearch};
 use super::walk::WalkSearch;
 use crate::game::Rule;
-use crate::results::Findings;
+use crate::results::{Findings, Tally};
 use crate::space::{Layout, Mode};
+
+/// Cell elimination needs a half step, and a cell to eliminate.
+fn needs_walk(layout: &Layout) -> bool {
+    layout.definition().rule == Rule::Simultaneous || layout.suffix_cells() == 0
+}
+
+/// Whether a vector kernel has code of its own for the search that gave `tally`.
+pub(crate) fn uses_vectors(layout: &Layout, tally: &Tally) -> bool {
+    if needs_walk(layout) {
+        return false;
+    }
+    let definition = layout.definition();
+    match definition.mode {
+        Mode::Perfect => perfect::has_vector_search(layout),
+        Mode::Spectrum => {
+            // Only the scalar search has a board's whole spectrum, so it does all the work while that is wanted.
+            let has_table_of_spectra = definition.spectra && !tally.spectra_overflowed;
+            spectrum::has_vector_search(layout) && !has_table_of_spectra
+        }
+    }
+}
 
 /// The search of one range of shards, on one thread.
 pub(crate) enum RangeSearch<'a> {
@@ -22,12 +43,10 @@ pub(crate) enum RangeSearch<'a> {
 impl<'a> RangeSearch<'a> {
     /// Prepares for the range that begins at `start`, of which the earliest `keep` perfect boards are wanted.
     pub fn new(layout: &'a Layout, start: &BigUint, keep: u64, kernel: Kernel) -> Self {
-        let definition = layout.definition();
-        // Cell elimination needs a half step, and a cell to eliminate.
-        if definition.rule == Rule::Simultaneous || layout.suffix_cells() == 0 {
+        if needs_walk(layout) {
             return Self::Walk(WalkSearch::new(layout, start, keep));
         }
-        match definition.mode {
+        match layout.definition().mode {
             Mode::Perfect => Self::Perfect(PerfectSearch::new(layout, start, keep, kernel.instructions())),
             Mode::Spectrum => Self::Spectrum(SpectrumSearch::new(layout, start, keep, kernel.instructions())),
         }

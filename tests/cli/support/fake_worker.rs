@@ -3,7 +3,8 @@
 use coinperm_core::{BigUint, Kernel, Numbering, Searcher, ShardInterval};
 use coinperm_proto::PROTOCOL;
 use coinperm_proto::client::{Connection, Trust};
-use coinperm_proto::v1::{ExchangeRequest, ExchangeResponse, Lease, LeaseResult, SubmitRequest, Worker};
+use coinperm_proto::internal::v1::{ExchangeRequest, ExchangeResponse, Lease, LeaseResult, SubmitRequest, Worker};
+use coinperm_proto::internal::{runs_client, work_client};
 use tokio::runtime::Runtime;
 use tonic::Status;
 
@@ -27,6 +28,7 @@ pub fn identity(id: &str) -> Worker {
         shard_numbering: Numbering::V1.version(),
         kernel: Kernel::best().to_string(),
         threads: 1,
+        ..Worker::default()
     }
 }
 
@@ -47,7 +49,7 @@ impl FakeWorker {
     pub fn exchange(&self, results: Vec<LeaseResult>, wanted: u32) -> Result<ExchangeResponse, Status> {
         let worker = Some(self.identity.clone());
         let request = ExchangeRequest { worker, results, wanted, ..ExchangeRequest::default() };
-        let response = self.runtime.block_on(self.connection.work().exchange(request))?;
+        let response = self.runtime.block_on(work_client(&self.connection).exchange(request))?;
         Ok(response.into_inner())
     }
 
@@ -69,7 +71,7 @@ impl FakeWorker {
     }
 
     pub fn submit(&self, request: SubmitRequest) -> Result<(), Status> {
-        self.runtime.block_on(self.connection.runs().submit(request))?;
+        self.runtime.block_on(runs_client(&self.connection).submit(request))?;
         Ok(())
     }
 }

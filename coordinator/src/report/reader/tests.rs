@@ -1,7 +1,8 @@
 use std::time::Duration;
 
 use coinperm_core::{Definition, Kernel, Numbering, Space};
-use coinperm_proto::{PROTOCOL, v1};
+use coinperm_proto::PROTOCOL;
+use coinperm_proto::internal::v1;
 
 use super::*;
 use crate::coordinator::Coordinator;
@@ -19,6 +20,7 @@ fn call(coordinator: &mut Coordinator, id: u64, finished: &[v1::Lease]) -> Vec<v
         shard_numbering: Numbering::NEWEST.version(),
         kernel: "scalar".to_owned(),
         threads: 1,
+        ..v1::Worker::default()
     };
     let results = finished.iter().map(result_of).collect();
     let request = v1::ExchangeRequest { worker: Some(worker), results, wanted: 1, ..Default::default() };

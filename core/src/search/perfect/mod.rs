@@ -17,3 +17,4 @@ mod slots;
 mod vector;
 
 pub(super) use scalar::PerfectSearch;
+pub(super) use vector::has_vector_search;

@@ -38,8 +38,16 @@ pub(super) trait VectorSearch {
     fn flush(&mut self, shard: &CurrentShard, hits: &mut HitCollector);
 }
 
+/// No board of even size is perfect. From size 9 a cell has so many points that the scalar search is faster.
+pub(in crate::search) fn has_vector_search(layout: &Layout) -> bool {
+    matches!(layout.size(), 3 | 5 | 7)
+}
+
 /// The vector search for this space, if these instructions and its size have one.
 pub(super) fn vector_search(layout: &Layout, instructions: Instructions) -> Option<Box<dyn VectorSearch>> {
+    if !has_vector_search(layout) {
+        return None;
+    }
     instructions.run(NewSearch(layout)).flatten()
 }
 
@@ -54,7 +62,6 @@ impl VectorTask for NewSearch<'_> {
             3 => Some(Box::new(Batches::<S, 1>::new(simd, layout))),
             5 => Some(Box::new(Batches::<S, 2>::new(simd, layout))),
             7 => Some(Box::new(Batches::<S, 4>::new(simd, layout))),
-            // No board of even size is perfect. From size 9 a cell has so many points that the scalar search is faster.
             _ => None,
         }
     }

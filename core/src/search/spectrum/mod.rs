@@ -14,3 +14,4 @@ mod scalar;
 mod vector;
 
 pub(super) use scalar::SpectrumSearch;
+pub(super) use vector::has_vector_search;

@@ -48,9 +48,13 @@ pub(super) trait VectorSearch {
     fn add_histograms_to(self: Box<Self>, collector: &mut CycleCollector);
 }
 
+pub(in crate::search) fn has_vector_search(layout: &Layout) -> bool {
+    layout.size() <= MAX_VECTOR_SIZE
+}
+
 /// The vector search for this space, if these instructions and its size have one.
 pub(super) fn vector_search(layout: &Layout, instructions: Instructions) -> Option<Box<dyn VectorSearch>> {
-    if layout.size() > MAX_VECTOR_SIZE {
+    if !has_vector_search(layout) {
         return None;
     }
     instructions.run(NewSearch(layout))
