@@ -102,6 +102,11 @@ impl Coordinator {
         self.store.ledger()
     }
 
+    /// The connection to the ledger, for tests that have SQLite fail or change its rows.
+    pub fn connection(&mut self) -> &mut rusqlite::Connection {
+        self.store.ledger_mut().connection()
+    }
+
     /// Makes everything so far durable, all or nothing.
     pub fn commit(&mut self) -> Result<(), Error> {
         self.store.commit()

@@ -60,6 +60,7 @@ pub mod internal {
         StopReason, Subject, Verification, all_reports, check_range, verify,
     };
     pub use crate::server::{Certificate, Handle, OwnerThread, Role, Tokens, serve, server, write_private};
+    pub use crate::server::{Message, Owner, Surroundings, ThirdComputation};
     pub use crate::state::audits::AuditCounts;
     pub use crate::state::lease::Purpose;
     pub use crate::state::limits::{Keep, LimitError, Limits, Part};

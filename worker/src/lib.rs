@@ -7,11 +7,12 @@
 //! | `protocol` | what to say to the coordinator and when, as pure logic |
 //! | `job` | shares one range among the threads of a pool |
 //! | `searches` | turns leases into jobs, and their outcomes into results |
-//! | `work_loop` | joins those to a coordinator and a clock |
+//! | `work_loop`, `clock` | joins those to a coordinator and a clock |
 //! | `known_answers` | the test that a kernel must pass before it is trusted |
 //! | `identity`, `settings`, `error` | a worker's id, how it behaves, and why it may give up |
 //! | `compat` | released items that have been replaced |
 
+mod clock;
 mod compat;
 mod error;
 mod identity;
@@ -36,11 +37,13 @@ pub use {
 /// What the `coinperm` binary uses. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::clock::Clock;
     pub use crate::error::WorkError;
     pub use crate::identity::Identity;
     pub use crate::job::search_on_pool;
     pub use crate::known_answers::{BENCHMARKS, KnownAnswer, WrongAnswer};
     pub use crate::protocol::{Actions, Protocol};
+    pub use crate::searches::{Searches, Searching};
     pub use crate::settings::Settings;
-    pub use crate::work_loop::work;
+    pub use crate::work_loop::{WhenToLeave, WorkLoop, work};
 }

@@ -26,6 +26,28 @@ struct Search {
     span: Span,
 }
 
+/// What the work loop asks of whatever searches its leases. In the simulation, that takes virtual time.
+pub trait Searching {
+    /// Queues the search of a lease.
+    fn start(&mut self, lease: v1::Lease) -> Result<(), WorkError>;
+
+    /// Cuts a search short. Its result still comes.
+    fn stop(&mut self, id: LeaseId);
+
+    /// Cuts every search short.
+    fn stop_all(&mut self);
+
+    /// Waits for the next search to end. Nothing is lost if the wait is cancelled.
+    fn next_result(&mut self) -> impl Future<Output = v1::LeaseResult>;
+
+    /// The result of a search that has ended already.
+    fn ready_result(&mut self) -> Option<v1::LeaseResult>;
+
+    /// The coordinator has answered the result of this lease.
+    fn forget(&mut self, id: LeaseId);
+}
+
+/// The searches on a pool of threads.
 pub struct Searches {
     worker: WorkerId,
     pool: ThreadPool,
@@ -37,35 +59,10 @@ pub struct Searches {
 }
 
 impl Searches {
+    /// The searches of `worker`, which has none yet.
     pub fn new(worker: WorkerId, pool: ThreadPool, kernel: Kernel) -> Self {
         let (result_sender, results) = unbounded_channel();
         Self { worker, pool, kernel, spaces: HashMap::new(), searches: HashMap::new(), result_sender, results }
-    }
-
-    /// Queues the search of a lease.
-    pub fn start(&mut self, lease: v1::Lease) -> Result<(), WorkError> {
-        let id = LeaseId::new(lease.id);
-        let run: RunName = lease.run.parse()?;
-        let task = Task {
-            space: self.space_of(&lease, &run)?,
-            shards: lease.interval()?,
-            keep: lease.keep,
-            kernel: self.kernel_for(&lease)?,
-            stop_after_time: lease.budget_millis.map(|millis| Duration::from_millis(millis.into())),
-            stop_after_boards: lease.enough_boards,
-        };
-        let kernel = task.kernel;
-        let span = lease_span(id, &run, &task.shards, &self.worker);
-        span.in_scope(|| debug!(%kernel, audit = lease.audit, "took the lease"));
-
-        let sender = self.result_sender.clone();
-        let report = move |outcome: Outcome| {
-            // Nobody listens once the worker has left.
-            let _ = sender.send(write_result(&lease, kernel, &outcome));
-        };
-        let job = Job::spawn(&self.pool, task, report).map_err(|cause| Malformed::new("range", cause))?;
-        self.searches.insert(id, Search { job, span });
-        Ok(())
     }
 
     fn space_of(&mut self, lease: &v1::Lease, run: &RunName) -> Result<Arc<Space>, Malformed> {
@@ -91,34 +88,6 @@ impl Searches {
         Ok(other)
     }
 
-    /// Cuts a search short. Its result still comes.
-    pub fn stop(&self, id: LeaseId) {
-        if let Some(search) = self.searches.get(&id) {
-            search.span.in_scope(|| debug!("the coordinator recalled the lease"));
-            search.job.stop();
-        }
-    }
-
-    pub fn stop_all(&self) {
-        for search in self.searches.values() {
-            search.job.stop();
-        }
-    }
-
-    /// Waits for the next search to end. Nothing is lost if the wait is cancelled.
-    pub async fn next_result(&mut self) -> v1::LeaseResult {
-        let result = self.results.recv().await.expect("this holds a sender");
-        self.note_end(&result);
-        result
-    }
-
-    /// The result of a search that has ended already.
-    pub fn ready_result(&mut self) -> Option<v1::LeaseResult> {
-        let result = self.results.try_recv().ok()?;
-        self.note_end(&result);
-        Some(result)
-    }
-
     fn note_end(&mut self, result: &v1::LeaseResult) {
         let Some(lease) = &result.lease else {
             return;
@@ -135,9 +104,60 @@ impl Searches {
             self.searches.remove(&id);
         }
     }
+}
 
-    /// The coordinator has answered the result of this lease.
-    pub fn forget(&mut self, id: LeaseId) {
+impl Searching for Searches {
+    fn start(&mut self, lease: v1::Lease) -> Result<(), WorkError> {
+        let id = LeaseId::new(lease.id);
+        let run: RunName = lease.run.parse()?;
+        let task = Task {
+            space: self.space_of(&lease, &run)?,
+            shards: lease.interval()?,
+            keep: lease.keep,
+            kernel: self.kernel_for(&lease)?,
+            stop_after_time: lease.budget_millis.map(|millis| Duration::from_millis(millis.into())),
+            stop_after_boards: lease.enough_boards,
+        };
+        let kernel = task.kernel;
+        let span = lease_span(id, &run, &task.shards, &self.worker);
+        span.in_scope(|| debug!(%kernel, audit = lease.audit, "took the lease"));
+
+        let sender = self.result_sender.clone();
+        let report = move |outcome: Outcome| {
+            // Nobody listens once the worker has left.
+            let _ = sender.send(write_result(&lease, kernel, &outcome));
+        };
+        let job = Job::spawn(&self.pool, task, report).map_err(|cause| Malformed::new("range", cause))?;
+        self.searches.insert(id, Search { job, span });
+        Ok(())
+    }
+
+    fn stop(&mut self, id: LeaseId) {
+        if let Some(search) = self.searches.get(&id) {
+            search.span.in_scope(|| debug!("the coordinator recalled the lease"));
+            search.job.stop();
+        }
+    }
+
+    fn stop_all(&mut self) {
+        for search in self.searches.values() {
+            search.job.stop();
+        }
+    }
+
+    async fn next_result(&mut self) -> v1::LeaseResult {
+        let result = self.results.recv().await.expect("this holds a sender");
+        self.note_end(&result);
+        result
+    }
+
+    fn ready_result(&mut self) -> Option<v1::LeaseResult> {
+        let result = self.results.try_recv().ok()?;
+        self.note_end(&result);
+        Some(result)
+    }
+
+    fn forget(&mut self, id: LeaseId) {
         if let Some(search) = self.searches.remove(&id) {
             search.span.in_scope(|| debug!("the coordinator has the result"));
         }

@@ -115,6 +115,10 @@ impl Database {
         Ok(())
     }
 
+    pub fn connection(&mut self) -> &mut Connection {
+        &mut self.0
+    }
+
     pub fn query(&self, sql: &str) -> Result<CachedStatement<'_>, Error> {
         Ok(self.0.prepare_cached(sql)?)
     }

@@ -106,6 +106,11 @@ impl Ledger {
         self.database.check_integrity()
     }
 
+    /// For the simulation, which has SQLite fail.
+    pub(crate) fn connection(&mut self) -> &mut rusqlite::Connection {
+        self.database.connection()
+    }
+
     /// The names of the runs, oldest first.
     pub fn run_names(&self) -> Result<Vec<String>, Error> {
         self.runs().names()

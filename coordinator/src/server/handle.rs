@@ -7,7 +7,8 @@ use coinperm_proto::internal::v1;
 use tokio::sync::oneshot;
 use tokio::task::{JoinHandle, spawn_blocking};
 
-use super::owner::{Call, LatestLiveState, Message, Owner, Reply};
+use super::message::Message;
+use super::owner_thread::{LatestLiveState, own};
 use crate::coordinator::{Coordinator, ServingOptions};
 use crate::error::Error;
 use crate::ledger::{Folder, Ledger};
@@ -33,13 +34,14 @@ impl Handle {
         let coordinator = Coordinator::open(folder, options)?;
         let (messages, inbox) = mpsc::channel();
         let live_state = LatestLiveState::default();
-        let owner = Owner::new(coordinator, folder.clone(), inbox, live_state.clone());
+        let own_folder = folder.clone();
+        let own_live_state = live_state.clone();
 
         // The thread holds a sender too. Without one, its wait for a call would return at once, over and over.
         let own_sender = messages.clone();
         let thread = spawn_blocking(move || {
             let _own_sender = own_sender;
-            owner.run()
+            own(coordinator, own_folder, inbox, own_live_state)
         });
         Ok((Self { folder: folder.clone(), messages, live_state }, thread))
     }
@@ -65,18 +67,11 @@ impl Handle {
         action: impl FnOnce(&mut Coordinator, Duration) -> Result<Output, Error> + Send + 'static,
     ) -> Result<Output, Error> {
         let (sender, receiver) = oneshot::channel();
-        let call: Call = Box::new(|coordinator, now| {
-            let outcome = match action(coordinator, now) {
-                Err(failure) if !failure.is_refusal() => return Err(failure),
-                outcome => outcome,
-            };
-            let reply: Reply = Box::new(|| {
-                // The caller may have stopped waiting.
-                let _ = sender.send(outcome);
-            });
-            Ok(reply)
+        let message = Message::call(action, |outcome| {
+            // The caller may have stopped waiting.
+            let _ = sender.send(outcome);
         });
-        self.messages.send(Message::Call(call)).map_err(|_| Error::Closed)?;
+        self.messages.send(message).map_err(|_| Error::Closed)?;
         receiver.await.map_err(|_| Error::Closed)?
     }
 

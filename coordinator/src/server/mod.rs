@@ -3,8 +3,12 @@
 mod credentials;
 mod grpc;
 mod handle;
+mod message;
 mod owner;
+mod owner_thread;
 
 pub use credentials::{Certificate, Role, Tokens, write_private};
 pub use grpc::{serve, server};
 pub use handle::{Handle, OwnerThread};
+pub use message::Message;
+pub use owner::{Owner, Surroundings, ThirdComputation};

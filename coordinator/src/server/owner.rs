@@ -1,151 +1,128 @@
-//! The thread that owns a [`Coordinator`]. It answers each call only after the call's effects are on disk.
+//! The loop that owns a [`Coordinator`]. It answers each call only after the call's effects are on disk.
 //!
 //! The calls that arrive during one commit share the next, so a slow disk costs latency and not throughput.
 
-use std::sync::mpsc::Receiver;
-use std::sync::{Arc, RwLock};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use coinperm_core::Findings;
 
+use super::message::{Message, Reply};
 use crate::coordinator::{Coordinator, Dispute};
 use crate::error::Error;
-use crate::ledger::Folder;
 use crate::state::live::LiveState;
 
 const TICK: Duration = Duration::from_millis(200);
 /// A batch is committed after this long, however many calls are waiting.
 const LONGEST_BATCH: Duration = Duration::from_millis(50);
 
-/// Sends a call's reply.
-pub type Reply = Box<dyn FnOnce() + Send>;
-/// Acts on the coordinator at some time. An error is a failure of the ledger, and ends the thread.
-pub type Call = Box<dyn FnOnce(&mut Coordinator, Duration) -> Result<Reply, Error> + Send>;
+/// All that the loop needs of a clock, of other threads and of the folder. The simulation has its own.
+pub trait Surroundings {
+    /// The time since the loop began.
+    fn now(&self) -> Duration;
 
-pub enum Message {
-    Call(Call),
-    Close,
+    /// The next message, if one comes within `wait`.
+    fn next_message(&mut self, wait: Duration) -> Option<Message>;
+
+    /// Begins to make the [`ThirdComputation`] of a dispute elsewhere, so that no worker waits for it.
+    fn begin_third_computation(&mut self, dispute: Dispute);
+
+    /// That computation, once it has ended.
+    fn take_third_computation(&mut self) -> Option<ThirdComputation>;
+
+    /// Tells readers what is going on.
+    fn publish(&mut self, live: LiveState);
 }
 
-/// The live state as of the last tick. Clones share it.
-#[derive(Clone, Default)]
-pub struct LatestLiveState(Arc<RwLock<Arc<LiveState>>>);
+/// A dispute, and what settles it.
+pub struct ThirdComputation {
+    dispute: Dispute,
+    found: Findings,
+}
 
-impl LatestLiveState {
-    pub fn get(&self) -> Arc<LiveState> {
-        Arc::clone(&self.0.read().expect("nothing panics while it holds this lock"))
-    }
-
-    fn set(&self, live: LiveState) {
-        *self.0.write().expect("nothing panics while it holds this lock") = Arc::new(live);
+impl ThirdComputation {
+    /// It can take a while.
+    pub fn make(dispute: Dispute) -> Self {
+        let found = dispute.recompute();
+        Self { dispute, found }
     }
 }
 
 pub struct Owner {
     coordinator: Coordinator,
-    folder: Folder,
-    inbox: Receiver<Message>,
-    live_state: LatestLiveState,
-    started: Instant,
     next_tick: Duration,
-    /// It runs on a thread of its own, so that no worker waits for it.
-    third_computation: Option<(Dispute, JoinHandle<Findings>)>,
+    awaits_third_computation: bool,
     is_closing: bool,
 }
 
 impl Owner {
-    pub fn new(
-        coordinator: Coordinator,
-        folder: Folder,
-        inbox: Receiver<Message>,
-        live_state: LatestLiveState,
-    ) -> Self {
-        Self {
-            coordinator,
-            folder,
-            inbox,
-            live_state,
-            started: Instant::now(),
-            next_tick: Duration::ZERO,
-            third_computation: None,
-            is_closing: false,
-        }
+    pub fn new(coordinator: Coordinator) -> Self {
+        Self { coordinator, next_tick: Duration::ZERO, awaits_third_computation: false, is_closing: false }
     }
 
-    /// Serves until it is told to close, or its ledger fails.
-    pub fn run(mut self) -> Result<(), Error> {
-        let mut outcome = Ok(());
-        while outcome.is_ok() && !self.is_closing {
-            outcome = self.serve_one_batch();
-        }
-        self.folder.remove_live_state();
-        outcome
+    pub fn coordinator(&mut self) -> &mut Coordinator {
+        &mut self.coordinator
     }
 
-    fn now(&self) -> Duration {
-        self.started.elapsed()
+    pub fn into_coordinator(self) -> Coordinator {
+        self.coordinator
     }
 
-    fn serve_one_batch(&mut self) -> Result<(), Error> {
-        let replies = self.take_calls()?;
-        let is_tick = self.now() >= self.next_tick;
+    /// Whether it has been told to close. All that came before is committed and answered.
+    pub fn is_closing(&self) -> bool {
+        self.is_closing
+    }
+
+    /// Serves the calls that come before the next tick. After an error it must serve no more.
+    pub fn serve_one_batch(&mut self, surroundings: &mut impl Surroundings) -> Result<(), Error> {
+        let replies = self.take_calls(surroundings)?;
+        let now = surroundings.now();
+        let is_tick = now >= self.next_tick;
         if is_tick {
-            self.next_tick = self.now() + TICK;
-            self.coordinator.tick(self.now())?;
-            self.advance_disputes()?;
+            self.next_tick = now + TICK;
+            self.coordinator.tick(now)?;
+            self.advance_disputes(surroundings)?;
         }
         self.coordinator.commit()?;
         for reply in replies {
             reply();
         }
         if is_tick {
-            self.publish_live_state();
+            surroundings.publish(self.coordinator.live_state(surroundings.now()));
         }
         Ok(())
     }
 
     /// Waits for a call until the next tick, and then makes all that are waiting.
-    fn take_calls(&mut self) -> Result<Vec<Reply>, Error> {
-        let time_to_tick = self.next_tick.saturating_sub(self.now());
-        let mut next_message = self.inbox.recv_timeout(time_to_tick).ok();
-        let batch_began = Instant::now();
+    fn take_calls(&mut self, surroundings: &mut impl Surroundings) -> Result<Vec<Reply>, Error> {
+        let time_to_tick = self.next_tick.saturating_sub(surroundings.now());
+        let mut next_message = surroundings.next_message(time_to_tick);
+        let batch_ends = surroundings.now() + LONGEST_BATCH;
         let mut replies = Vec::new();
         while let Some(message) = next_message {
-            let now = self.now();
             match message {
-                Message::Call(call) => replies.push(call(&mut self.coordinator, now)?),
+                Message::Call(call) => replies.push(call(&mut self.coordinator, surroundings.now())?),
                 Message::Close => self.is_closing = true,
             }
-            if batch_began.elapsed() >= LONGEST_BATCH {
+            if surroundings.now() >= batch_ends {
                 break;
             }
-            next_message = self.inbox.try_recv().ok();
+            next_message = surroundings.next_message(Duration::ZERO);
         }
         Ok(replies)
     }
 
     /// Settles the dispute whose third computation has ended, and begins that of the next.
-    fn advance_disputes(&mut self) -> Result<(), Error> {
-        if let Some((dispute, thread)) = self.third_computation.take_if(|(_, thread)| thread.is_finished()) {
-            let third = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            self.coordinator.settle(&dispute, &third)?;
+    fn advance_disputes(&mut self, surroundings: &mut impl Surroundings) -> Result<(), Error> {
+        if let Some(third) = surroundings.take_third_computation() {
+            self.awaits_third_computation = false;
+            self.coordinator.settle(&third.dispute, &third.found)?;
         }
-        if self.third_computation.is_none()
+        if !self.awaits_third_computation
             && let Some(dispute) = self.coordinator.dispute()?
         {
-            let to_compute = dispute.clone();
-            let thread = thread::spawn(move || to_compute.recompute());
-            self.third_computation = Some((dispute, thread));
+            self.awaits_third_computation = true;
+            surroundings.begin_third_computation(dispute);
         }
         Ok(())
-    }
-
-    fn publish_live_state(&self) {
-        let live = self.coordinator.live_state(self.now());
-        if live != *self.live_state.get() {
-            self.folder.publish_live_state(&live);
-            self.live_state.set(live);
-        }
     }
 }

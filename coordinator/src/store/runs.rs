@@ -88,6 +88,10 @@ impl Store {
         &self.ledger
     }
 
+    pub fn ledger_mut(&mut self) -> &mut Ledger {
+        &mut self.ledger
+    }
+
     /// The runs, oldest first.
     pub fn runs(&self) -> impl Iterator<Item = &Run> {
         self.runs.values().map(|entry| &entry.run)
