@@ -11,6 +11,7 @@ use serde::{Serialize, Serializer};
 use crate::flags::boards::{read_argument, read_file};
 use crate::output::failure::bad_input;
 use crate::output::logging;
+use crate::output::terminal::allow_closed_output;
 
 /// A walk marks n⁴ bits, which is 65 MB at this size.
 const MAX_SIZE: usize = 151;
@@ -39,8 +40,9 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
     let mut checker = Checker::new(args.rule, json, output);
     let reading = push_all_boards(args, &mut checker);
     // The boards before a fault still get their answers.
-    checker.check_batch()?;
-    reading?;
+    let answering = checker.check_batch();
+    allow_closed_output(reading)?;
+    allow_closed_output(answering.map_err(Into::into))?;
     if !checker.has_answered() {
         // An empty export is a valid list, so this is a remark and no failure.
         logging::final_remark("there are no boards to check");
@@ -107,12 +109,9 @@ impl<Output: Write> Checker<Output> {
         let answers: Vec<Answer> = self.batch.par_drain(..).map(|board| answer(&board, rule)).collect();
         self.batch_states = 0;
         for answer in answers {
-            if self.json {
-                self.write_json(&answer)?;
-            } else {
-                self.write_text(&answer)?;
-            }
+            let writing = if self.json { self.write_json(&answer) } else { self.write_text(&answer) };
             self.has_answered = true;
+            writing?;
         }
         self.output.flush()
     }

@@ -15,6 +15,7 @@ use crate::flags::source::SourceFlags;
 use crate::output::failure::bad_input;
 use crate::output::file::{OutputFile, extension};
 use crate::output::report_text::{covered_percent, histograms};
+use crate::output::terminal::allow_closed_output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -62,7 +63,7 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
         warn!("{} is not complete: this is from the {} covered so far", report.name, covered_percent(&report));
     }
     let Some(path) = &args.output else {
-        return write(&source, &args.name, content, io::stdout().lock()).await;
+        return allow_closed_output(write(&source, &args.name, content, io::stdout().lock()).await);
     };
     let mut file = OutputFile::create(path)?;
     write(&source, &args.name, content, &mut file).await?;

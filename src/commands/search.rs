@@ -16,6 +16,7 @@ use crate::flags::compute::Compute;
 use crate::flags::listen::ListenFlags;
 use crate::flags::run::RunFlags;
 use crate::flags::source::StateFlag;
+use crate::output::ending::check_ended_as_asked;
 use crate::output::interrupted::Interrupted;
 use crate::output::progress::{ProgressDisplay, REFRESH};
 use crate::output::report_text;
@@ -60,7 +61,7 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
     report_text::print(&report, json)?;
     match interruption {
         Some(interrupted) => Err(interrupted.into()),
-        None => Ok(()),
+        None => check_ended_as_asked(&report),
     }
 }
 

@@ -15,7 +15,7 @@ use crate::flags::source::SourceFlags;
 use crate::output::failure::bad_input;
 use crate::output::range_list::{JsonRangeList, TextRangeList};
 use crate::output::report_text;
-use crate::output::terminal::{BARS, print_either};
+use crate::output::terminal::{BARS, allow_closed_output, print_either, print_update};
 
 const REFRESH: Duration = Duration::from_secs(1);
 /// Where nothing can be redrawn, one refresh in this many is printed.
@@ -77,21 +77,21 @@ impl Reports {
 pub async fn run(args: Args, json: bool) -> Result<()> {
     let source = args.source.open()?;
     let name = args.name.as_deref();
-    let mut reports = Reports::fetch(&source, name).await?;
+    let reports = Reports::fetch(&source, name).await?;
     if args.shards {
         let Some(report) = reports.only_one() else {
             return Err(bad_input("name the run whose shards are wanted; `status` lists the runs"));
         };
-        return list_ranges(&source, report, json).await;
+        return allow_closed_output(list_ranges(&source, report, json).await);
     }
     if args.watch {
-        reports = watch(&source, name, reports, json).await?;
+        return allow_closed_output(watch(&source, name, reports, json).await);
     }
     print_either(json, &reports, || reports.text())
 }
 
-/// Shows the reports until their runs have ended, and gives the last.
-async fn watch(source: &Source, name: Option<&str>, mut reports: Reports, json: bool) -> Result<Reports> {
+/// Shows the reports until their runs have ended.
+async fn watch(source: &Source, name: Option<&str>, mut reports: Reports, json: bool) -> Result<()> {
     let can_redraw = !json && io::stdout().is_terminal() && !BARS.is_hidden();
     let target = if can_redraw { ProgressDrawTarget::stdout() } else { ProgressDrawTarget::hidden() };
     let screen = ProgressBar::with_draw_target(None, target).with_style(ProgressStyle::with_template("{msg}")?);
@@ -106,7 +106,7 @@ async fn watch(source: &Source, name: Option<&str>, mut reports: Reports, json: 
             }
             screen.set_message(text);
         } else if refreshes.is_multiple_of(REFRESHES_PER_PRINT) && why_out_of_date.is_none() {
-            print_either(json, &reports, || reports.text() + "\n")?;
+            print_update(json, &reports, || reports.text() + "\n")?;
         }
         sleep(REFRESH).await;
         refreshes += 1;
@@ -127,7 +127,7 @@ async fn watch(source: &Source, name: Option<&str>, mut reports: Reports, json: 
         }
     }
     screen.finish_and_clear();
-    Ok(reports)
+    print_either(json, &reports, || reports.text())
 }
 
 async fn list_ranges(source: &Source, report: &Report, json: bool) -> Result<()> {

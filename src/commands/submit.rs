@@ -1,13 +1,13 @@
 //! `submit`: adds a run to a coordinator, and perhaps follows it.
 
-use anyhow::{Result, bail};
-use coinperm_coordinator::internal::Status;
+use anyhow::Result;
 use tokio::time::sleep;
 use tracing::{info, warn};
 
 use crate::cluster::remote::{Poll, Remote};
 use crate::flags::run::RunFlags;
 use crate::flags::source::SourceFlags;
+use crate::output::ending::check_ended_as_asked;
 use crate::output::progress::{ProgressDisplay, REFRESH};
 use crate::output::report_text;
 
@@ -37,8 +37,8 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
 
     let report = remote.report(name).await?;
     report_text::print(&report, json)?;
-    if args.wait && report.status == Status::Cancelled {
-        bail!("the run was cancelled before its end; its results are kept");
+    if args.wait {
+        check_ended_as_asked(&report)?;
     }
     Ok(())
 }

@@ -1,7 +1,6 @@
 //! How a command's error becomes a message and an exit code.
 
 use std::fmt::Display;
-use std::io;
 use std::process::ExitCode;
 
 use coinperm_coordinator::internal::Error as StateError;
@@ -27,12 +26,6 @@ pub fn bad_input(cause: impl Display) -> anyhow::Error {
 
 /// Prints `error` and gives its exit code.
 pub fn report(error: &anyhow::Error) -> ExitCode {
-    // A reader that has seen enough, such as `head`, is no failure.
-    if let Some(cause) = error.downcast_ref::<io::Error>()
-        && cause.kind() == io::ErrorKind::BrokenPipe
-    {
-        return ExitCode::SUCCESS;
-    }
     if let Some(interrupted) = error.downcast_ref::<Interrupted>() {
         logging::final_error("", &interrupted.to_string(), interrupted.exit_code());
         return ExitCode::from(interrupted.exit_code());

@@ -1,6 +1,8 @@
 //! Whatever a command puts out: results, files, logs, progress, and its last error.
 
 pub mod advice;
+mod draft;
+pub mod ending;
 pub mod failure;
 pub mod file;
 pub mod interrupted;

@@ -25,20 +25,44 @@ impl Write for StandardError {
     }
 }
 
-/// Writes to standard output. Unlike `print!`, it makes a closed pipe an error and not a panic.
+/// Writes a command's result to standard output.
+///
+/// If the reader has gone, the command goes on as if it had not. So what it says next, such as that a check has failed,
+/// still decides its exit code.
 pub fn print(text: &str) -> Result<()> {
+    allow_closed_output(write(text))
+}
+
+/// Writes one line of JSON, or else the text, as [`print()`] does.
+pub fn print_either(json: bool, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+    allow_closed_output(print_update(json, value, text))
+}
+
+/// Writes one of a series of results. It fails if the reader has gone, so that the series ends.
+pub fn print_update(json: bool, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+    if json {
+        let line = serde_json::to_string(value)? + "\n";
+        write(&line)
+    } else {
+        write(&text())
+    }
+}
+
+/// Takes the outcome of writing to standard output. A reader that has seen enough, such as `head`, is no failure.
+pub fn allow_closed_output(writing: Result<()>) -> Result<()> {
+    if let Err(error) = &writing
+        && let Some(cause) = error.downcast_ref::<io::Error>()
+        && cause.kind() == io::ErrorKind::BrokenPipe
+    {
+        return Ok(());
+    }
+    writing
+}
+
+/// Unlike `print!`, it makes a failure an error and not a panic.
+fn write(text: &str) -> Result<()> {
     let mut output = io::stdout().lock();
     output.write_all(text.as_bytes())?;
     output.flush()?;
     Ok(())
-}
-
-/// Writes one line of JSON, or else the text.
-pub fn print_either(json: bool, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-    if json {
-        let line = serde_json::to_string(value)? + "\n";
-        print(&line)
-    } else {
-        print(&text())
-    }
 }

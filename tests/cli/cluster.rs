@@ -58,7 +58,7 @@ fn cancel_a_search_with_a_guest() -> Exit {
     sandbox.wait_for_status("job --shards", guest_has_finished_a_range);
 
     sandbox.text("cancel job");
-    let report = search.wait().expect_success().json();
+    let report = search.wait().expect(1, "was cancelled").json();
     assert_eq!(report["status"], "cancelled");
     guest.wait()
 }

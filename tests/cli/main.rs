@@ -8,6 +8,7 @@ mod boards;
 mod cluster;
 mod damage;
 mod dashboard;
+mod exit_codes;
 mod expected;
 mod interruptions;
 mod logs;

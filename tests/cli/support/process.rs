@@ -50,6 +50,15 @@ impl Process {
         drop(self);
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn has_open_file_in(&self, folder: &Path) -> bool {
+        let Ok(descriptors) = fs::read_dir(format!("/proc/{}/fd", self.child.id())) else {
+            return false;
+        };
+        let mut files = descriptors.flatten().flat_map(|descriptor| fs::read_link(descriptor.path()));
+        files.any(|file| file.starts_with(folder))
+    }
+
     pub fn log(&self) -> String {
         fs::read_to_string(&self.log_file).unwrap()
     }
