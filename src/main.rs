@@ -21,8 +21,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use coinperm_coordinator::internal::Steering;
 
 use crate::commands::{
-    bench, check, construct, coordinator, draw, export, maze, merge, reproduce, search, status, steer, submit, verify,
-    worker,
+    bench, check, construct, coordinator, delete, draw, export, maze, merge, reproduce, search, status, steer, submit,
+    verify, worker,
 };
 use crate::output::failure::{self, bad_input};
 use crate::output::{logging, terminal};
@@ -60,6 +60,8 @@ enum Command {
     Resume(steer::Args),
     /// Stop leasing a run's shards, and keep its results
     Cancel(steer::Args),
+    /// Remove a run, with all its results
+    Delete(delete::Args),
     /// Write a run's kept boards, or its histograms
     Export(export::Args),
     /// Fold other state folders into this one
@@ -112,6 +114,7 @@ fn run(command: Command, json: bool) -> Result<()> {
         Command::Pause(args) => block_on(steer::run(args, Steering::Pause, json)),
         Command::Resume(args) => block_on(steer::run(args, Steering::Resume, json)),
         Command::Cancel(args) => block_on(steer::run(args, Steering::Cancel, json)),
+        Command::Delete(args) => block_on(delete::run(args, json)),
         Command::Export(args) => block_on(export::run(args, json)),
         Command::Merge(args) => merge::run(&args, json),
         Command::Verify(args) => verify::run(&args, json),

@@ -7,7 +7,7 @@
 //!     for each result: check its ticket and its laws, then count it, or compare it with the result that it audits
 //!     end the worker's leases that it no longer holds
 //!     recall those that are no longer needed
-//!     give it new leases, from each run in turn
+//!     give it new leases, from the runs in turn, by their priorities
 //! ```
 //!
 //! Nothing here is durable until [`commit`](Coordinator::commit), so no reply may leave before that.
@@ -29,6 +29,7 @@ use crate::state::result::{AuditStatus, Computation};
 use crate::state::submission::Submission;
 use crate::state::summary::{RunId, Steering};
 use crate::state::ticket::TicketKey;
+use crate::state::turns::Turns;
 use crate::state::workers::{Caller, HeldLease, Workers};
 use crate::store::Store;
 use crate::wire::exchange::{
@@ -71,8 +72,7 @@ pub struct Coordinator {
     options: ServingOptions,
     ticket_key: TicketKey,
     next_lease: LeaseId,
-    /// The runs take turns. Leases last about equally long, so the runs share the workers evenly.
-    last_leased_run: Option<RunId>,
+    turns: Turns,
 }
 
 /// Its life.
@@ -94,7 +94,7 @@ impl Coordinator {
 
     fn new(store: Store, options: ServingOptions) -> Result<Self, Error> {
         let (ticket_key, next_lease) = store.ledger().begin_leasing()?;
-        Ok(Self { store, workers: Workers::default(), options, ticket_key, next_lease, last_leased_run: None })
+        Ok(Self { store, workers: Workers::default(), options, ticket_key, next_lease, turns: Turns::default() })
     }
 
     /// The ledger, for reading after a commit.
@@ -140,9 +140,11 @@ impl Coordinator {
         Ok(())
     }
 
-    /// A new run takes the submission's numbering, but a stored one keeps its own.
+    /// A new run takes the submission's numbering, but a stored one keeps its own unless the user chose another.
     fn space_for(&self, submission: &Submission) -> Arc<Space> {
-        if let Ok(id) = self.store.find(submission.name().as_str()) {
+        if submission.chosen_numbering().is_none()
+            && let Ok(id) = self.store.find(submission.name().as_str())
+        {
             let stored = self.store.run(id).summary().space();
             if stored.definition() == submission.space().definition() {
                 return Arc::clone(stored);
@@ -155,6 +157,16 @@ impl Coordinator {
     pub fn steer(&mut self, name: &str, steering: Steering) -> Result<(), Error> {
         let id = self.store.find(name)?;
         self.store.run_mut(id).steer(steering);
+        Ok(())
+    }
+
+    /// Removes a run with all its results, even a damaged one. Unlike other calls, it commits.
+    pub fn delete(&mut self, name: &str) -> Result<(), Error> {
+        if let Some(id) = self.store.delete(name)? {
+            self.workers.forget_run(id);
+            self.turns.forget(id);
+        }
+        info!(run = %name, "deleted the run");
         Ok(())
     }
 
@@ -244,6 +256,11 @@ impl Coordinator {
         let Computation { shards, keep, findings, .. } = &delivery.computation;
         if !delivery.is_audit && run.coverage().overlaps(shards) {
             debug!("dropped the result, since some of its shards are done");
+            return Ok(());
+        }
+        // Its lease may be from a deleted run of this name, which kept fewer boards.
+        if !delivery.is_audit && *keep < self.store.run(id).boards_wanted_in(shards) {
+            debug!("dropped the result, since it lists too few boards");
             return Ok(());
         }
 
@@ -358,11 +375,10 @@ impl Coordinator {
     }
 
     fn lease_from_next_run(&mut self, caller: &Caller, served: &[RunId], now: Duration) -> Option<v1::Lease> {
-        let next = served.partition_point(|&id| Some(id) <= self.last_leased_run);
-        let (had_their_turn, waiting) = served.split_at(next);
-        for &id in waiting.iter().chain(had_their_turn) {
+        for id in self.turns.order(served) {
             if let Some(lease) = self.lease_from(id, caller, now) {
-                self.last_leased_run = Some(id);
+                let priority = self.store.run(id).summary().limits().priority;
+                self.turns.record_lease(id, priority, caller.threads);
                 return Some(lease);
             }
         }
@@ -391,6 +407,7 @@ impl Coordinator {
 impl Coordinator {
     /// Does what only the passing of time calls for. Call it a few times a second.
     pub fn tick(&mut self, now: Duration) -> Result<(), Error> {
+        self.delete_as_requested()?;
         for request in self.ledger().requests().take_all()? {
             if let Err(refusal) = self.obey(&request) {
                 debug!(%refusal, "ignored a request");
@@ -403,6 +420,19 @@ impl Coordinator {
         let has_workers = self.workers.in_contact() > 0;
         for id in self.served_runs() {
             self.store.run_mut(id).tick(has_workers, now);
+        }
+        Ok(())
+    }
+
+    fn delete_as_requested(&mut self) -> Result<(), Error> {
+        for name in self.ledger().deletions().requested()? {
+            match self.delete(&name) {
+                Err(refusal) if refusal.is_refusal() => {
+                    warn!(%refusal, "could not delete a run");
+                    self.ledger().deletions().drop_request(&name)?;
+                }
+                outcome => outcome?,
+            }
         }
         Ok(())
     }

@@ -114,6 +114,8 @@ pub enum Conflict {
     FoldersDisagree { name: RunName, shards: ShardInterval },
     #[error("no finished range of {name} holds shard {shard}")]
     ShardNotDone { name: RunName, shard: BigUint },
+    #[error("{name} cannot be deleted, since the ledger's own pages are damaged ({fault})")]
+    TooDamagedToDelete { name: String, fault: String },
 }
 
 #[derive(Debug, thiserror::Error)]

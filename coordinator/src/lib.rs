@@ -63,7 +63,7 @@ pub mod internal {
     pub use crate::server::{Message, Owner, Surroundings, ThirdComputation};
     pub use crate::state::audits::AuditCounts;
     pub use crate::state::lease::Purpose;
-    pub use crate::state::limits::{Keep, LimitError, Limits, Part};
+    pub use crate::state::limits::{Keep, LimitError, Limits, Part, Priority};
     pub use crate::state::live::{LiveLease, LiveRun, LiveState, LiveWorker, Progress, Speed};
     pub use crate::state::submission::Submission;
     pub use crate::state::summary::Steering;

@@ -3,6 +3,7 @@
 
 pub mod address;
 pub mod connect;
+mod deletion;
 pub mod environment;
 pub mod join_file;
 pub mod listen;

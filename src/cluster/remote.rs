@@ -45,6 +45,25 @@ impl Remote {
         Ok(())
     }
 
+    /// Refuses a name that no run has. The run may be damaged.
+    pub async fn check_has_run(&self, name: &str) -> Result<()> {
+        let request = v1::GetRunRequest { name: name.to_owned(), without_spectra: true };
+        match runs_client(&self.connection).get_run(request).await {
+            Err(status) if status.code() != Code::DataLoss => Err(self.failure(&status)),
+            _ => Ok(()),
+        }
+    }
+
+    pub async fn delete(&self, name: &str) -> Result<()> {
+        match runs_client(&self.connection).delete(v1::DeleteRequest { name: name.to_owned() }).await {
+            Ok(_) => Ok(()),
+            Err(status) if status.code() == Code::Unimplemented => {
+                Err(anyhow!("the coordinator is too old to delete a run; stop it, and delete {name} from its folder"))
+            }
+            Err(status) => Err(self.failure(&status)),
+        }
+    }
+
     pub async fn report(&self, name: &str) -> Result<Report> {
         let request = v1::GetRunRequest { name: name.to_owned(), without_spectra: false };
         let reply = self.answer(runs_client(&self.connection).get_run(request).await)?;

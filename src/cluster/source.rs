@@ -9,6 +9,7 @@ use coinperm_coordinator::internal::{
 use coinperm_core::Board;
 use tokio::time::sleep;
 
+use crate::cluster::deletion::delete_in_folder;
 use crate::cluster::remote::Remote;
 
 /// A folder's owner gets ten seconds to take a request.
@@ -59,6 +60,21 @@ impl Source {
                 RunReader::open(&ledger, name)?.for_each_range(&folder.live_state(), visit)
             }
             Self::Remote(remote) => remote.for_each_range(name, visit).await,
+        }
+    }
+
+    /// Refuses a deletion that is sure to fail, before the user is asked about it.
+    pub async fn check_deletion(&self, name: &str) -> Result<()> {
+        match self {
+            Self::Folder(folder) => Ok(Ledger::open(folder)?.check_has_run(name)?),
+            Self::Remote(remote) => remote.check_has_run(name).await,
+        }
+    }
+
+    pub async fn delete(&self, name: &str) -> Result<()> {
+        match self {
+            Self::Folder(folder) => delete_in_folder(folder, name).await,
+            Self::Remote(remote) => remote.delete(name).await,
         }
     }
 

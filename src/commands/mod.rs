@@ -4,6 +4,7 @@ pub mod bench;
 pub mod check;
 pub mod construct;
 pub mod coordinator;
+pub mod delete;
 pub mod draw;
 pub mod export;
 pub mod maze;

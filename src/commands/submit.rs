@@ -36,6 +36,9 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
     }
 
     let report = remote.report(name).await?;
+    if report.priority != submission.limits().priority {
+        warn!("the run has priority {}; a coordinator that is too old ignores --priority", report.priority);
+    }
     report_text::print(&report, json)?;
     if args.wait {
         check_ended_as_asked(&report)?;

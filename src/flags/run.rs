@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use coinperm_coordinator::internal::{Keep, LimitError, Limits, Part, Submission};
+use coinperm_coordinator::internal::{Keep, LimitError, Limits, Part, Priority, Submission};
 use coinperm_core::{Definition, MAX_SEARCH_SIZE, Mode, Numbering, Rule, Space, Symbol, Symbols, Template};
 use sha2::{Digest, Sha256};
 
@@ -45,6 +45,9 @@ pub struct RunFlags {
     /// How many perfect boards to store, one for each class
     #[arg(long, value_name = "N|all", default_value_t = DEFAULT_KEEP, value_parser = keep)]
     keep: Keep,
+    /// The version of what a shard number means [default: a stored run's own, or else the newest]
+    #[arg(long, value_name = "N", value_parser = numbering)]
+    numbering: Option<Numbering>,
     /// The run's name [default: made from the flags above, so that the same command resumes]
     #[arg(long)]
     name: Option<String>,
@@ -61,6 +64,9 @@ pub struct RunFlags {
     /// The share of the work to compute twice, 0 to 1 [default: 0.01 where there are several workers]
     #[arg(long, value_name = "FRACTION", help_heading = LIMITS_HEADING)]
     audit: Option<f64>,
+    /// This run's share of a coordinator's workers, relative to its other runs
+    #[arg(long, value_name = "N", default_value_t, help_heading = LIMITS_HEADING)]
+    priority: Priority,
 }
 
 /// Takes rows of digits, arrows and dots, or a whole board in any of its forms.
@@ -87,6 +93,11 @@ fn keep(text: &str) -> Result<Keep, &'static str> {
     text.parse().or(Err("give a number of boards, or `all`"))
 }
 
+fn numbering(text: &str) -> Result<Numbering, String> {
+    let numbering = text.parse().ok().and_then(Numbering::from_version);
+    numbering.ok_or_else(|| format!("this release has the numberings up to {}, from 1", Numbering::NEWEST))
+}
+
 fn part(text: &str) -> Result<Part, String> {
     text.parse().map_err(|cause| format!("{cause}; write it like 0/4, which is the first of four parts"))
 }
@@ -108,14 +119,19 @@ impl RunFlags {
             .seed(self.seed)
             .build()?;
         let name = self.name.unwrap_or_else(|| usual_name(&definition, self.keep));
-        let space = Space::with_numbering(definition, Numbering::NEWEST)?;
+        let space = Space::with_numbering(definition, self.numbering.unwrap_or(Numbering::NEWEST))?;
         let limits = Limits {
             part: self.part,
             time_limit: self.time_limit,
             stop_after: self.stop_after,
             audit_share: self.audit,
+            priority: self.priority,
         };
-        Submission::new(name.parse()?, space, self.keep, limits).map_err(blame_the_flag)
+        let mut submission = Submission::new(name.parse()?, space, self.keep, limits).map_err(blame_the_flag)?;
+        if self.numbering.is_some() {
+            submission.insist_on_numbering();
+        }
+        Ok(submission)
     }
 }
 
@@ -126,6 +142,7 @@ fn blame_the_flag(error: LimitError) -> anyhow::Error {
             bad_input(format!("bad --stop-after: it must be from 1 to --keep, which is {keep}"))
         }
         LimitError::AuditShare => bad_input("bad --audit: it is a share from 0 to 1"),
+        LimitError::Priority => bad_input(format!("bad --priority: {error}")),
     }
 }
 

@@ -69,6 +69,9 @@ fn on_conflict(conflict: &Conflict) -> Option<String> {
         Conflict::FoldersDisagree { shards, .. } => {
             Some(format!("`verify --range {}` tells which is wrong", shards.start()))
         }
+        Conflict::TooDamagedToDelete { .. } => {
+            Some("rescue the other runs with `coinperm merge --salvage FOLDER --state NEW-FOLDER`".to_owned())
+        }
         Conflict::ShardNotDone { name, .. } => Some(format!("`status {name} --shards` lists them")),
         _ => None,
     }

@@ -1,7 +1,7 @@
 //! A run's report in words. The terminal and the dashboard say the same things.
 
 use anyhow::Result;
-use coinperm_coordinator::internal::{Report, Status};
+use coinperm_coordinator::internal::{Priority, Report, Status};
 use coinperm_core::{BigUint, Rule, ShardInterval};
 use coinperm_formats::histograms::{Histograms, Series, series};
 use coinperm_formats::words::{approximate, cost, counted, duration, fields, grouped, percent, rounded, table};
@@ -104,6 +104,9 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
     lines.push(("space", format!("{}: {}", subject(report), counted(&report.space, "board"))));
     if let Some(part) = report.part {
         lines.push(("part", part.to_string()));
+    }
+    if report.priority != Priority::default() && !report.status.is_complete() {
+        lines.push(("priority", report.priority.to_string()));
     }
     lines.push(("covered", format!("{} ({})", counted(&report.covered, "board"), covered_percent(report))));
     lines.push(("perfect", perfect(report)));

@@ -165,7 +165,7 @@ fn send_bad_submissions(client: &FakeWorker) {
     let with_vast_template = Definition { template: Some(".".repeat(10_000)), ..valid.clone() };
     let submissions = [("../x", Some(valid)), ("x", None), ("x", Some(too_large)), ("x", Some(with_vast_template))];
     for (name, definition) in submissions {
-        let request = SubmitRequest { name: name.to_owned(), definition, keep: 0, limits: None };
+        let request = SubmitRequest { name: name.to_owned(), definition, ..SubmitRequest::default() };
         assert_eq!(client.submit(request).unwrap_err().code(), Code::InvalidArgument);
     }
 }

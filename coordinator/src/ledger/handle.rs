@@ -3,6 +3,7 @@
 use coinperm_proto::internal::{LeaseId, RunName};
 
 use super::database::{Database, Snapshot, check_header};
+use super::deletion::Deletions;
 use super::folder::{Folder, Lock};
 use super::requests::RequestsTable;
 use super::results::ResultsTable;
@@ -90,6 +91,10 @@ impl Ledger {
         RequestsTable::new(&self.database)
     }
 
+    pub(crate) fn deletions(&self) -> Deletions<'_> {
+        Deletions::new(&self.database)
+    }
+
     pub(crate) fn snapshot(&self) -> Result<Snapshot<'_>, Error> {
         self.database.snapshot()
     }
@@ -126,6 +131,37 @@ impl Ledger {
     /// Whether any request has not been taken yet.
     pub fn has_requests(&self) -> Result<bool, Error> {
         self.requests().has_any()
+    }
+}
+
+/// Asking a folder's owner to delete a run.
+#[doc(hidden)]
+impl Ledger {
+    /// Refuses a name that no run has. The run may be damaged.
+    pub fn check_has_run(&self, name: &str) -> Result<(), Error> {
+        let names = self.run_names()?;
+        if !names.iter().any(|other| other == name) {
+            return Err(Error::unknown_run(name, names.iter().map(String::as_str)));
+        }
+        Ok(())
+    }
+
+    pub fn request_deletion(folder: &Folder, name: &str) -> Result<(), Error> {
+        let ledger = Self::open(folder)?;
+        ledger.deletions().request(name)?;
+        ledger.commit()
+    }
+
+    pub fn withdraw_deletion(folder: &Folder, name: &str) -> Result<(), Error> {
+        let ledger = Self::open(folder)?;
+        ledger.deletions().drop_request(name)?;
+        ledger.commit()
+    }
+
+    /// Whether the owner has yet to take the request.
+    pub fn awaits_deletion(&self, name: &str) -> Result<bool, Error> {
+        let requested = self.deletions().requested()?;
+        Ok(requested.iter().any(|other| other == name))
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod activity;
 mod database;
+mod deletion;
 mod folder;
 mod handle;
 mod requests;

@@ -23,9 +23,10 @@ impl<'a> RequestsTable<'a> {
         Ok(statement.exists([])?)
     }
 
-    /// Removes the requests, and gives them oldest first.
+    /// Removes the requests, and gives them oldest first. Those for a deletion, which are negative, stay.
     pub fn take_all(&self) -> Result<Vec<v1::SteerRequest>, Error> {
-        let mut statement = self.database.query("SELECT id, run, steering FROM requests ORDER BY id")?;
+        let mut statement =
+            self.database.query("SELECT id, run, steering FROM requests WHERE steering >= 0 ORDER BY id")?;
         let mut requests = Vec::new();
         let mut last_id = None;
         for row in statement.query_map([], |row| row.try_into())? {
@@ -34,7 +35,7 @@ impl<'a> RequestsTable<'a> {
             last_id = Some(id);
         }
         if let Some(last_id) = last_id {
-            self.database.write("DELETE FROM requests WHERE id <= ?", [last_id])?;
+            self.database.write("DELETE FROM requests WHERE steering >= 0 AND id <= ?", [last_id])?;
         }
         Ok(requests)
     }

@@ -15,6 +15,7 @@ use super::model::{
     Estimate, Histograms, RangeReport, RangeState, Report, ReportedMode, Shares, Status, StopReason, Subject,
 };
 use crate::state::audits::AuditCounts;
+use crate::state::limits::Priority;
 use crate::wire::live::read_interval;
 
 impl Serialize for Report {
@@ -53,6 +54,7 @@ impl From<&Report> for v1::RunReport {
             status: report.status.name().to_owned(),
             reason,
             open: report.is_open,
+            priority: report.priority.number(),
             space: report.space.to_string(),
             covered: report.covered.to_string(),
             perfect: report.perfect.to_string(),
@@ -100,6 +102,7 @@ impl TryFrom<v1::RunReport> for Report {
             subject,
             status: read_status(&message)?,
             is_open: message.open,
+            priority: Priority::new(message.priority.max(1))?,
             space: parse_field("space", &message.space)?,
             covered: parse_field("covered", &message.covered)?,
             perfect: parse_field("perfect", &message.perfect)?,
@@ -283,6 +286,7 @@ mod tests {
             subject: Subject::from(&definition),
             status,
             is_open: true,
+            priority: Priority::new(3).unwrap(),
             space: vast.clone(),
             covered: &vast - 1_u8,
             perfect: &vast - 2_u8,

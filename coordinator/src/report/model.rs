@@ -10,7 +10,7 @@ use coinperm_proto::internal::{KernelName, RunName, WorkerId};
 
 use crate::state::audits::AuditCounts;
 use crate::state::lease::Purpose;
-use crate::state::limits::{Keep, Part};
+use crate::state::limits::{Keep, Part, Priority};
 use crate::state::live::Progress;
 
 /// Everything about one run, at one instant. Its counts are final only if its status is complete.
@@ -21,6 +21,7 @@ pub struct Report {
     pub status: Status,
     /// Whether a coordinator would lease its work.
     pub is_open: bool,
+    pub priority: Priority,
 
     /// The boards in the space.
     pub space: BigUint,

@@ -71,6 +71,7 @@ impl<'a> RunReader<'a> {
             subject: Subject::from(space.definition()),
             status: self.status(live),
             is_open: run.is_open(),
+            priority: run.limits().priority,
             space: space.board_count(),
             covered: space.board_count(),
             perfect: space.perfect_boards(&total),

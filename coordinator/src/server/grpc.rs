@@ -150,6 +150,11 @@ impl Runs for Handle {
         Ok(Response::new(v1::SteerResponse {}))
     }
 
+    async fn delete(&self, request: Request<v1::DeleteRequest>) -> Answer<v1::DeleteResponse> {
+        Handle::delete(self, request.into_inner().name).await?;
+        Ok(Response::new(v1::DeleteResponse {}))
+    }
+
     async fn list_ranges(&self, request: Request<v1::ListRangesRequest>) -> Answer<Self::ListRangesStream> {
         let list: List<v1::RangeReport> =
             |reader, live, emit| reader.for_each_range(live, |range| emit(v1::RangeReport::from(&range)));

@@ -61,6 +61,11 @@ impl Handle {
         self.call(move |coordinator, _| coordinator.steer(&name, steering)).await
     }
 
+    /// See [`Coordinator::delete`].
+    pub async fn delete(&self, name: String) -> Result<(), Error> {
+        self.call(move |coordinator, _| coordinator.delete(&name)).await
+    }
+
     /// Has the coordinator's thread do `action`, and gives its outcome once that is committed.
     async fn call<Output: Send + 'static>(
         &self,

@@ -1,4 +1,4 @@
-//! How much of a run to do: which part, for how long, and how many boards to store.
+//! How much of a run to do: which part, for how long, how urgently, and how many boards to store.
 
 use std::fmt;
 use std::num::ParseIntError;
@@ -19,6 +19,7 @@ pub struct Limits {
     pub stop_after: Option<u64>,
     /// The share of results to compute twice, from 0 to 1. Without one, it depends on the number of workers.
     pub audit_share: Option<f64>,
+    pub priority: Priority,
 }
 
 /// Why limits make no sense.
@@ -30,6 +31,48 @@ pub enum LimitError {
     StopAfter(Keep),
     #[error("the audit share is from 0 to 1")]
     AuditShare,
+    #[error("a priority is a whole number from 1 to {}", Priority::HIGHEST)]
+    Priority,
+}
+
+/// A run's share of the workers, relative to the other runs of its folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Priority(u32);
+
+impl Priority {
+    const HIGHEST: u32 = 1_000_000;
+
+    pub fn new(number: u32) -> Result<Self, LimitError> {
+        if !(1..=Self::HIGHEST).contains(&number) {
+            return Err(LimitError::Priority);
+        }
+        Ok(Self(number))
+    }
+
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}
+
+impl Default for Priority {
+    fn default() -> Self {
+        Self(1)
+    }
+}
+
+impl FromStr for Priority {
+    type Err = LimitError;
+
+    fn from_str(text: &str) -> Result<Self, LimitError> {
+        let number = text.parse().or(Err(LimitError::Priority))?;
+        Self::new(number)
+    }
+}
+
+impl fmt::Display for Priority {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
 }
 
 /// One of several even parts of a run's shards. It is written like `2/8`.

@@ -16,4 +16,5 @@ pub mod schedule;
 pub mod submission;
 pub mod summary;
 pub mod ticket;
+pub mod turns;
 pub mod workers;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use coinperm_core::Space;
+use coinperm_core::{Numbering, Space};
 use coinperm_proto::internal::RunName;
 
 use super::limits::{Keep, LimitError, Limits};
@@ -14,6 +14,8 @@ pub struct Submission {
     space: Arc<Space>,
     keep: Keep,
     limits: Limits,
+    /// Whether the user chose the space's numbering. If not, a stored run keeps its own.
+    is_numbering_chosen: bool,
 }
 
 impl Submission {
@@ -28,7 +30,16 @@ impl Submission {
         {
             return Err(LimitError::AuditShare);
         }
-        Ok(Self { name, space: Arc::new(space), keep, limits })
+        Ok(Self { name, space: Arc::new(space), keep, limits, is_numbering_chosen: false })
+    }
+
+    /// Makes a stored run of another numbering a different run.
+    pub fn insist_on_numbering(&mut self) {
+        self.is_numbering_chosen = true;
+    }
+
+    pub fn chosen_numbering(&self) -> Option<Numbering> {
+        if self.is_numbering_chosen { Some(self.space.numbering()) } else { None }
     }
 
     pub fn name(&self) -> &RunName {

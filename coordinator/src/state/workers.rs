@@ -155,6 +155,14 @@ impl Workers {
         leases
     }
 
+    /// Forgets a deleted run. Its leases are then recalled, as unknown ones are.
+    pub fn forget_run(&mut self, run: RunId) {
+        for process in self.processes.values_mut() {
+            process.leases.retain(|lease| lease.run != run);
+            process.lease_sizes.remove(&run);
+        }
+    }
+
     /// Marks the silent processes as lost, and forgets those that have been lost for long.
     pub fn expire(&mut self, now: Duration) -> Vec<Loss> {
         let mut losses = Vec::new();

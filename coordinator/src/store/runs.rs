@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use coinperm_core::{BigUint, Space};
 use coinperm_proto::internal::{RunName, WorkerId};
-use tracing::error;
+use tracing::{error, warn};
 
 use super::run_writer::RunWriter;
 use crate::error::{Conflict, Error};
@@ -29,11 +29,13 @@ struct Entry {
 
 /// The runs of a folder that this process owns. No change is durable until [`commit`](Self::commit).
 ///
-/// No run is ever removed, so an id that this has given out stays valid.
+/// An id stays valid until its run is [deleted](Self::delete), and this never gives it to another run.
 #[derive(Debug)]
 pub struct Store {
     ledger: Ledger,
     runs: BTreeMap<RunId, Entry>,
+    /// The greatest id of a run that this has deleted.
+    last_deleted: Option<RunId>,
     /// By worker, the reason.
     shut_out: BTreeMap<WorkerId, String>,
     /// After the ledger, so that it is released last.
@@ -64,7 +66,7 @@ impl Store {
             runs.insert(entry.run.summary().id(), entry);
         }
         let shut_out = ledger.shut_out().all()?;
-        Ok(Self { ledger, runs, shut_out, lock })
+        Ok(Self { ledger, runs, last_deleted: None, shut_out, lock })
     }
 
     /// Makes everything so far durable, all or nothing.
@@ -103,12 +105,12 @@ impl Store {
 
     /// For the changes that touch no result: to its leases, limits and state.
     pub fn run_mut(&mut self, id: RunId) -> &mut Run {
-        &mut self.runs.get_mut(&id).expect("no run is ever removed").run
+        &mut self.runs.get_mut(&id).expect("the run has not been deleted").run
     }
 
     /// For the changes to its results.
     pub fn writer(&mut self, id: RunId) -> RunWriter<'_> {
-        let entry = self.runs.get_mut(&id).expect("no run is ever removed");
+        let entry = self.runs.get_mut(&id).expect("the run has not been deleted");
         RunWriter::new(&mut entry.run, self.ledger.results(id), &mut entry.unsaved_intervals, &self.shut_out)
     }
 
@@ -132,11 +134,37 @@ impl Store {
         if self.runs.len() >= MAX_RUNS {
             return Err(Conflict::TooManyRuns(MAX_RUNS).into());
         }
-        let id = self.runs.keys().next_back().map_or(RunId::FIRST, |last| last.next());
+        let last_id = self.runs.keys().next_back().copied().max(self.last_deleted);
+        let id = last_id.map_or(RunId::FIRST, RunId::next);
         let identity = RunIdentity { id, name: name.clone(), space: Arc::clone(space), keep };
         let run = Run::new(LoadedRun { identity, record: RunRecord::default(), coverage: Coverage::default() });
         self.runs.insert(id, Entry { run, saved_record: None, unsaved_intervals: BTreeSet::new() });
         Ok(id)
+    }
+
+    /// Removes a run for good, and commits. Gives its id, unless it was too damaged to load.
+    pub fn delete(&mut self, name: &str) -> Result<Option<RunId>, Error> {
+        // The deletion gets a transaction of its own, so that a damaged page fails nothing else.
+        self.commit()?;
+        self.ledger.check_has_run(name)?;
+        match self.ledger.deletions().delete(name) {
+            Err(Error::Damaged(fault)) => {
+                self.ledger.roll_back();
+                return Err(Conflict::TooDamagedToDelete { name: name.to_owned(), fault }.into());
+            }
+            outcome => outcome?,
+        }
+        self.ledger.commit()?;
+        if let Err(cause) = self.ledger.deletions().shrink_file() {
+            warn!(%cause, "the deleted run's disk space stays in the ledger, for later results");
+        }
+
+        let Ok(id) = self.find(name) else {
+            return Ok(None);
+        };
+        self.runs.remove(&id);
+        self.last_deleted = self.last_deleted.max(Some(id));
+        Ok(Some(id))
     }
 
     /// Why a worker is shut out, if it is.

@@ -6,7 +6,7 @@ use coinperm_core::{Definition, Numbering, Space};
 use coinperm_proto::Malformed;
 use coinperm_proto::internal::v1;
 
-use crate::state::limits::{Keep, LimitError, Limits, Part};
+use crate::state::limits::{Keep, LimitError, Limits, Part, Priority};
 use crate::state::submission::Submission;
 use crate::state::summary::Steering;
 
@@ -21,11 +21,21 @@ impl TryFrom<&v1::SubmitRequest> for Submission {
 
     fn try_from(request: &v1::SubmitRequest) -> Result<Self, Malformed> {
         let definition = Malformed::required("definition", request.definition.as_ref())?;
-        let space = Space::with_numbering(Definition::try_from(definition)?, Numbering::NEWEST)?;
+        let numbering = request.numbering.map_or(Ok(Numbering::NEWEST), read_numbering)?;
+        let space = Space::with_numbering(Definition::try_from(definition)?, numbering)?;
         let name = request.name.parse()?;
         let limits = Limits::try_from(request.limits.unwrap_or_default())?;
-        Ok(Self::new(name, space, Keep::new(request.keep), limits)?)
+        let mut submission = Self::new(name, space, Keep::new(request.keep), limits)?;
+        if request.numbering.is_some() {
+            submission.insist_on_numbering();
+        }
+        Ok(submission)
     }
+}
+
+fn read_numbering(version: u32) -> Result<Numbering, Malformed> {
+    let known = format!("this coordinator has the numberings up to {}, from 1", Numbering::NEWEST);
+    Numbering::from_version(version).ok_or_else(|| Malformed::new("numbering", known))
 }
 
 impl From<&Submission> for v1::SubmitRequest {
@@ -35,6 +45,7 @@ impl From<&Submission> for v1::SubmitRequest {
             definition: Some(submission.space().definition().into()),
             keep: submission.keep().boards(),
             limits: Some(submission.limits().into()),
+            numbering: submission.chosen_numbering().map(Numbering::version),
         }
     }
 }
@@ -48,7 +59,8 @@ impl TryFrom<v1::Limits> for Limits {
             None => None,
         };
         let time_limit = message.time_limit_millis.map(Duration::from_millis);
-        Ok(Self { part, time_limit, stop_after: message.stop_after, audit_share: message.audit })
+        let priority = message.priority.map_or(Ok(Priority::default()), Priority::new)?;
+        Ok(Self { part, time_limit, stop_after: message.stop_after, audit_share: message.audit, priority })
     }
 }
 
@@ -60,6 +72,7 @@ impl From<Limits> for v1::Limits {
             time_limit_millis: limits.time_limit.map(in_millis),
             stop_after: limits.stop_after,
             audit: limits.audit_share,
+            priority: Some(limits.priority.number()),
         }
     }
 }
