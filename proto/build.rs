@@ -10,8 +10,17 @@ const CONTRACT: &str = "coinperm/v1/coinperm.proto";
 const LEDGER: &str = "coinperm/ledger/v1/ledger.proto";
 const FROZEN_CONTRACT: &str = "frozen/coinperm.proto";
 /// These messages are also the command line's JSON.
-const JSON_MESSAGES: &[&str] =
-    &["RunReport", "Estimate", "Histograms", "Shares", "Spectra", "Progress", "RangeReport", "Provenance"];
+const JSON_MESSAGES: &[&str] = &[
+    "RunReport",
+    "Estimate",
+    "Histograms",
+    "Shares",
+    "Spectra",
+    "Progress",
+    "RangeReport",
+    "WorkerReport",
+    "Provenance",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=coinperm");

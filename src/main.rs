@@ -22,7 +22,7 @@ use coinperm_coordinator::internal::Steering;
 
 use crate::commands::{
     bench, check, construct, coordinator, delete, draw, export, maze, merge, reproduce, search, status, steer, submit,
-    verify, worker,
+    verify, worker, workers,
 };
 use crate::output::failure::{self, bad_input};
 use crate::output::{logging, terminal};
@@ -54,6 +54,8 @@ enum Command {
     Worker(worker::Args),
     /// Report on one run, or on all
     Status(status::Args),
+    /// List a coordinator's workers, and those that are shut out
+    Workers(workers::Args),
     /// Stop leasing a run's shards, for now
     Pause(steer::Args),
     /// Let a paused, cancelled or stopped run be leased again
@@ -62,7 +64,7 @@ enum Command {
     Cancel(steer::Args),
     /// Remove a run, with all its results
     Delete(delete::Args),
-    /// Write a run's kept boards, or its histograms
+    /// Write a run's kept boards, its histograms, or its table of spectra
     Export(export::Args),
     /// Fold other state folders into this one
     Merge(merge::Args),
@@ -111,6 +113,7 @@ fn run(command: Command, json: bool) -> Result<()> {
         Command::Submit(args) => block_on(submit::run(args, json)),
         Command::Worker(args) => block_on(worker::run(args)),
         Command::Status(args) => block_on(status::run(args, json)),
+        Command::Workers(args) => block_on(workers::run(args, json)),
         Command::Pause(args) => block_on(steer::run(args, Steering::Pause, json)),
         Command::Resume(args) => block_on(steer::run(args, Steering::Resume, json)),
         Command::Cancel(args) => block_on(steer::run(args, Steering::Cancel, json)),

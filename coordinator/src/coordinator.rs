@@ -21,6 +21,7 @@ use tracing::{debug, info, warn};
 
 use crate::error::{Conflict, Error};
 use crate::ledger::{Folder, Ledger};
+use crate::run_log::RunLog;
 use crate::state::audits::{AuditPolicy, AuditTask, Audits};
 use crate::state::lease::Applicant;
 use crate::state::limits::Keep;
@@ -68,6 +69,7 @@ impl Dispute {
 #[derive(Debug)]
 pub struct Coordinator {
     store: Store,
+    run_log: RunLog,
     workers: Workers,
     options: ServingOptions,
     ticket_key: TicketKey,
@@ -94,7 +96,16 @@ impl Coordinator {
 
     fn new(store: Store, options: ServingOptions) -> Result<Self, Error> {
         let (ticket_key, next_lease) = store.ledger().begin_leasing()?;
-        Ok(Self { store, workers: Workers::default(), options, ticket_key, next_lease, turns: Turns::default() })
+        let run_log = RunLog::new(store.runs());
+        Ok(Self {
+            store,
+            run_log,
+            workers: Workers::default(),
+            options,
+            ticket_key,
+            next_lease,
+            turns: Turns::default(),
+        })
     }
 
     /// The ledger, for reading after a commit.
@@ -109,7 +120,14 @@ impl Coordinator {
 
     /// Makes everything so far durable, all or nothing.
     pub fn commit(&mut self) -> Result<(), Error> {
-        self.store.commit()
+        self.store.commit()?;
+        self.run_log.log_changes(self.store.runs());
+        Ok(())
+    }
+
+    /// Whether the last commit created, steered, ended or reopened a run, so that an earlier live state would mislead.
+    pub fn has_last_commit_changed_a_run(&self) -> bool {
+        self.run_log.has_last_commit_changed_a_run()
     }
 
     fn serves(&self, name: &RunName) -> bool {
@@ -134,6 +152,9 @@ impl Coordinator {
         }
         let space = self.space_for(submission);
         let id = self.store.find_or_create(submission.name(), &space, submission.keep())?;
+        if !self.options.has_only_own_worker {
+            self.run_log.note_submission(id);
+        }
         if let Some(new_share) = self.store.run_mut(id).reopen(submission.limits(), now) {
             self.store.writer(id).apply_audit_share(new_share)?;
         }

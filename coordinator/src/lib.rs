@@ -12,6 +12,7 @@
 //! | `wire` | a worker's and a user's messages, to and from that state |
 //! | `ledger` | the state folder, and all the SQL |
 //! | `store` | the runs of a folder that this process owns, kept in step with its ledger |
+//! | `run_log` | logs each run's submission, steering and end |
 //! | `coordinator` | answers workers and users, with the time as an argument |
 //! | `report` | what a reader learns of a run, and a referee's checks |
 //! | `merge`, `forecast` | folds folders into one; warns of a disk that would fill |
@@ -27,6 +28,7 @@ mod forecast;
 mod ledger;
 mod merge;
 mod report;
+mod run_log;
 mod server;
 mod state;
 mod store;
@@ -59,6 +61,7 @@ pub mod internal {
         Estimate, Histograms, RangeCheck, RangeReport, RangeState, Recompute, Report, RunReader, Shares, Status,
         StopReason, Subject, Verification, all_reports, check_range, verify,
     };
+    pub use crate::report::{EtaLimit, WorkerReport, worker_reports};
     pub use crate::server::{Certificate, Handle, OwnerThread, Role, Tokens, serve, server, write_private};
     pub use crate::server::{Message, Owner, Surroundings, ThirdComputation};
     pub use crate::state::audits::AuditCounts;

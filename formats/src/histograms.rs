@@ -11,6 +11,8 @@ pub struct Histograms {
     pub total_boards: BigUint,
     /// Whether the run is complete, so that no count will change.
     pub is_final: bool,
+    /// When the shape of histograms that are not final misleads.
+    pub caveat: Option<&'static str>,
     pub cycle_count: Histogram,
     pub longest_cycle: Histogram,
     pub cycle_length: Histogram,

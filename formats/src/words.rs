@@ -12,6 +12,8 @@ const AGE_OF_UNIVERSE_SECONDS: f64 = 1.38e10 * YEAR_SECONDS;
 const TIME_UNITS: [(&str, f64); 4] =
     [("years", YEAR_SECONDS), ("days", DAY_SECONDS), ("hours", HOUR_SECONDS), ("minutes", MINUTE_SECONDS)];
 const HIGHEST_UNFINISHED_PERCENT: f64 = 99.9;
+/// A worker calls more often than this, so a shorter silence is not worth a number.
+const JUST_NOW_SECONDS: f64 = 2.0;
 
 /// A whole number with its digits in groups: `1,402,211,500`.
 pub fn grouped(count: impl ToString) -> String {
@@ -70,6 +72,11 @@ pub fn duration(seconds: f64) -> String {
     }
     let (amount, unit) = amount_and_unit(seconds);
     format!("{amount} {unit}")
+}
+
+/// A moment in the past: `just now`, `3.0 minutes ago`.
+pub fn ago(seconds: f64) -> String {
+    if seconds < JUST_NOW_SECONDS { "just now".to_owned() } else { format!("{} ago", duration(seconds)) }
 }
 
 /// CPU time: `3.0 core-minutes`.

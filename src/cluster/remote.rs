@@ -1,7 +1,7 @@
 //! A coordinator as its clients see it. Its messages become reports here, and go no further.
 
 use anyhow::{Result, anyhow};
-use coinperm_coordinator::internal::{RangeReport, Report, Steering, Submission};
+use coinperm_coordinator::internal::{RangeReport, Report, Steering, Submission, WorkerReport};
 use coinperm_core::Board;
 use coinperm_proto::Malformed;
 use coinperm_proto::client::{Connection, explain, is_transient};
@@ -83,6 +83,14 @@ impl Remote {
     pub async fn all_reports(&self) -> Result<Vec<Report>> {
         let reply = self.answer(runs_client(&self.connection).list_runs(v1::ListRunsRequest {}).await)?;
         reply.into_inner().runs.into_iter().map(read_message).collect()
+    }
+
+    pub async fn workers(&self) -> Result<Vec<WorkerReport>> {
+        let reply = runs_client(&self.connection).list_workers(v1::ListWorkersRequest {}).await;
+        if reply.as_ref().is_err_and(|status| status.code() == Code::Unimplemented) {
+            return Err(anyhow!("this coordinator's release cannot list its workers; give its folder as --state"));
+        }
+        self.answer(reply)?.into_inner().workers.into_iter().map(read_message).collect()
     }
 
     pub async fn for_each_board(&self, name: &str, mut visit: impl FnMut(Board) -> Result<()>) -> Result<()> {

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use coinperm_coordinator::internal::{
-    Coordinator, Error, Folder, Ledger, RangeReport, Report, RunReader, ServingOptions, Steering, all_reports,
+    Coordinator, Error, Folder, Ledger, RangeReport, Report, RunReader, ServingOptions, Steering, WorkerReport,
+    all_reports, worker_reports,
 };
 use coinperm_core::Board;
 use tokio::time::sleep;
@@ -75,6 +76,13 @@ impl Source {
         match self {
             Self::Folder(folder) => delete_in_folder(folder, name).await,
             Self::Remote(remote) => remote.delete(name).await,
+        }
+    }
+
+    pub async fn workers(&self) -> Result<Vec<WorkerReport>> {
+        match self {
+            Self::Folder(folder) => Ok(worker_reports(&Ledger::open(folder)?, &folder.live_state())?),
+            Self::Remote(remote) => remote.workers().await,
         }
     }
 

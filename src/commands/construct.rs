@@ -6,6 +6,7 @@ use coinperm_formats::words::counted;
 use serde::Serialize;
 use tracing::info;
 
+use crate::flags::number;
 use crate::output::failure::bad_input;
 use crate::output::terminal::print_either;
 
@@ -16,7 +17,7 @@ const MAX_CONFIRMED_SIZE: usize = 101;
 #[derive(clap::Args)]
 pub struct Args {
     /// The number of rows: an odd number up to 1001
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = number::size)]
     size: usize,
     /// Confirm the board by walking its n⁴ states, however many; the default up to size 101
     #[arg(long)]

@@ -1,20 +1,25 @@
-//! `export`: a run's kept boards, or its histograms.
+//! `export`: a run's kept boards, its histograms, or its table of spectra.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use coinperm_coordinator::internal::Report;
+use coinperm_core::Spectrum;
 use coinperm_formats::histograms::Histograms;
 use coinperm_formats::picture::plot;
-use coinperm_formats::write::{BoardWriter, Format, ListFormat, write_histograms};
+use coinperm_formats::write::{BoardWriter, Format, ListFormat, write_histograms, write_spectra};
 use tracing::warn;
 
 use crate::cluster::source::Source;
 use crate::flags::format;
 use crate::flags::source::SourceFlags;
+use crate::output::export_notes;
 use crate::output::failure::bad_input;
 use crate::output::file::{OutputFile, extension};
 use crate::output::report_text::{covered_percent, histograms};
+use crate::output::spectrum_text::too_many_spectra;
 use crate::output::terminal::allow_closed_output;
 
 #[derive(clap::Args)]
@@ -27,6 +32,9 @@ pub struct Args {
     /// Write the histograms, and not the boards
     #[arg(long)]
     histograms: bool,
+    /// Write how many boards have each spectrum, for a run that was searched with --spectra
+    #[arg(long, conflicts_with = "histograms")]
+    spectra: bool,
     /// Write to this file, and not to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -38,11 +46,13 @@ pub struct Args {
 enum Content {
     Boards(ListFormat),
     Histograms(Box<Histograms>, Format),
+    Spectra(BTreeMap<Spectrum, u128>, Box<Histograms>, ListFormat),
 }
 
 pub async fn run(args: Args, json: bool) -> Result<()> {
     let format = choose_format(&args, json);
-    if json && format != Format::List(ListFormat::Jsonl) && args.output.is_none() {
+    let is_json = matches!(format, Format::List(ListFormat::Json | ListFormat::Jsonl));
+    if json && !is_json && args.output.is_none() {
         return Err(bad_input("--json means --format jsonl; give only one of them"));
     }
     if !args.histograms && matches!(format, Format::Plot(_)) {
@@ -50,15 +60,7 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
     }
     let source = args.source.open()?;
     let report = source.report(&args.name).await?;
-    let content = match format {
-        Format::List(list_format) if !args.histograms => Content::Boards(list_format),
-        _ => {
-            let Some(histograms) = histograms(&report) else {
-                return Err(bad_input(format!("{} has no histograms; search with --mode spectrum", report.name)));
-            };
-            Content::Histograms(Box::new(histograms), format)
-        }
-    };
+    let content = choose_content(&args, format, &report)?;
     if !report.status.is_complete() {
         warn!("{} is not complete: this is from the {} covered so far", report.name, covered_percent(&report));
     }
@@ -75,13 +77,49 @@ fn choose_format(args: &Args, json: bool) -> Format {
         return format;
     }
     let extension = args.output.as_deref().map(extension).unwrap_or_default();
+    let usual = Format::List(if json { ListFormat::Jsonl } else { ListFormat::Text });
     // A .txt file can hold JSON lines too, so that extension does not overrule --json.
-    if extension != "txt"
-        && let Some(format) = Format::from_extension(&extension)
-    {
-        return format;
+    if extension.is_empty() || extension == "txt" {
+        return usual;
     }
-    Format::List(if json { ListFormat::Jsonl } else { ListFormat::Text })
+    let Some(format) = Format::from_extension(&extension) else {
+        warn!(
+            "no format has the extension .{extension}, so the file is in the format {}; --format picks one",
+            usual.name()
+        );
+        return usual;
+    };
+    format
+}
+
+/// Also logs what a reader of that content must know.
+fn choose_content(args: &Args, format: Format, report: &Report) -> Result<Content> {
+    let name = &report.name;
+    match format {
+        Format::List(list_format) if args.spectra => {
+            if report.has_too_many_spectra {
+                return Err(bad_input(format!("the spectra of {name} are {}", too_many_spectra())));
+            }
+            let (Some(spectra), Some(histograms)) = (&report.spectra, histograms(report)) else {
+                return Err(bad_input(format!(
+                    "{name} has no table of spectra; search with --mode spectrum --spectra"
+                )));
+            };
+            export_notes::on_spectra(report, format);
+            Ok(Content::Spectra(spectra.clone(), Box::new(histograms), list_format))
+        }
+        Format::List(list_format) if !args.histograms => {
+            export_notes::on_boards(report);
+            Ok(Content::Boards(list_format))
+        }
+        _ => {
+            let Some(histograms) = histograms(report) else {
+                return Err(bad_input(format!("{name} has no histograms; search with --mode spectrum")));
+            };
+            export_notes::on_histograms(report, format);
+            Ok(Content::Histograms(Box::new(histograms), format))
+        }
+    }
 }
 
 async fn write(source: &Source, name: &str, content: Content, mut output: impl Write) -> Result<()> {
@@ -92,6 +130,7 @@ async fn write(source: &Source, name: &str, content: Content, mut output: impl W
             writer.finish()?;
         }
         Content::Histograms(histograms, Format::List(format)) => write_histograms(output, &histograms, format)?,
+        Content::Spectra(spectra, histograms, format) => write_spectra(output, &spectra, &histograms, format)?,
         Content::Histograms(histograms, Format::Plot(format)) => {
             output.write_all(&plot::page(&histograms).encode(format)?)?;
             output.flush()?;

@@ -16,3 +16,4 @@ pub mod steer;
 pub mod submit;
 pub mod verify;
 pub mod worker;
+pub mod workers;

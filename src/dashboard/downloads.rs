@@ -8,7 +8,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use coinperm_coordinator::internal::{Handle, Ledger, Report, RunReader};
 use coinperm_formats::picture::{ImageFormat, plot};
-use coinperm_formats::write::{BoardWriter, Format, ListFormat, write_histograms};
+use coinperm_formats::write::{BoardWriter, Format, ListFormat, write_histograms, write_spectra};
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 
@@ -27,6 +27,7 @@ pub async fn download(
     let response = match (stem, format) {
         ("report", _) if extension == "json" => Some(report_file(&report)),
         ("histograms", Some(format)) => histogram_file(&report, format),
+        ("spectra", Some(Format::List(format))) => spectra_file(&report, format),
         ("boards", Some(Format::List(format))) => Some(board_file(coordinator, name, format)),
         _ => None,
     };
@@ -52,6 +53,13 @@ fn histogram_file(report: &Report, format: Format) -> Option<Response> {
         Format::Plot(ImageFormat::Svg) => Some(file("image/svg+xml", plot::page(&histograms).svg())),
         Format::Plot(_) => None,
     }
+}
+
+fn spectra_file(report: &Report, format: ListFormat) -> Option<Response> {
+    let spectra = report.spectra.as_ref()?;
+    let mut bytes = Vec::new();
+    write_spectra(&mut bytes, spectra, &histograms(report)?, format).expect("writing to memory cannot fail");
+    Some(file("text/plain", bytes))
 }
 
 /// A run can keep millions of boards, so they are sent as they are read.

@@ -27,7 +27,9 @@ const RUN_GAUGES: [(&str, &str, Reading); 10] = [
     ("run_estimated_perfect_boards", "The estimate for the whole space.", |run| Some(run.estimate?.perfect)),
     ("run_kept_boards", "The perfect boards stored.", |run| Some(run.kept as f64)),
     ("run_boards_per_second", "The recent rate.", |run| run.status.progress()?.boards_per_second),
-    ("run_eta_seconds", "The time left at that rate.", |run| run.status.progress()?.seconds_left),
+    ("run_eta_seconds", "The time left at that rate, to its end or its first limit.", |run| {
+        run.status.progress()?.seconds_left
+    }),
     ("run_cpu_seconds", "The CPU time of all results.", |run| Some(run.cpu_seconds)),
     ("run_audits_pending", "The ranges still to be computed again.", |run| Some(run.audits.pending as f64)),
     ("run_audits_passed", "The ranges on which two computations agreed.", |run| Some(run.audits.passed as f64)),

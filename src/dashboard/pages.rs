@@ -1,23 +1,23 @@
 //! The two pages. `maud` escapes every value, so a name is always text.
 
-use coinperm_coordinator::internal::{Error, LiveState, LiveWorker, Report, RunReader, Status};
+use coinperm_coordinator::internal::{Error, LiveState, LiveWorker, Report, RunReader, Status, StopReason};
 use coinperm_core::Board;
 use coinperm_formats::histograms::series;
 use coinperm_formats::picture::plot::{self, PlotSize, RateSample};
 use coinperm_formats::picture::{ImageFormat, board};
-use coinperm_formats::words::{counted, duration, grouped, rounded};
+use coinperm_formats::words::{ago, counted, grouped, rounded};
 use coinperm_formats::write::Format;
 use maud::{DOCTYPE, Markup, html};
 
 use super::shard_map;
+use crate::output::export_notes::{SPREADSHEET_CAVEAT, has_count_too_long_for_spreadsheet};
 use crate::output::report_text::{
-    covered_percent, covered_share, estimate, eta, facts, histograms, perfect, rate, subject,
+    covered_percent, covered_share, estimate, eta, facts, histograms, kept_boards, perfect, rate, status_word, subject,
+    wants_estimate,
 };
 
 const BOARDS_DRAWN: u64 = 12;
 const WORKERS_LISTED: usize = 200;
-/// A worker calls more often than this, so a shorter silence is not worth a number.
-const JUST_NOW_SECONDS: f64 = 2.0;
 /// About a phone's width, so that the labels keep their size there.
 const PLOT: PlotSize = PlotSize { width: 400.0, height: 230.0 };
 
@@ -51,7 +51,7 @@ pub fn run(reader: &RunReader, live: &LiveState, rates: &[RateSample]) -> Result
             }
             (rate_section(rates))
         }
-        section #shards { (shard_map::render(&part, &done, &leases)) }
+        section #shards { (shard_map::render(&report.shards, &part, &done, &leases)) }
         (histograms_section(&report))
         (boards_section(&report, &boards))
         (workers_section(live))
@@ -87,12 +87,15 @@ fn wrapping(text: &str) -> Markup {
 }
 
 fn badge_and_bar(report: &Report) -> Markup {
-    let status = report.status.name();
     html! {
         p.state {
-            span.badge.(status) { (status) }
+            span.badge.(report.status.name()) { (status_word(report)) }
             (covered_percent(report)) " covered"
-            @if let Status::Stopped(reason) = &report.status { "; " (reason) }
+            @match &report.status {
+                Status::Stopped(StopReason::AwaitsWorker) => "; no worker is in contact",
+                Status::Stopped(reason) => { "; " (reason) },
+                _ => {},
+            }
         }
         progress aria-label="Share covered" value=(covered_share(report)) {}
     }
@@ -106,7 +109,7 @@ fn run_card(report: &Report) -> Markup {
             (badge_and_bar(report))
             dl {
                 dt { "perfect" } dd { (perfect(report)) }
-                @if !report.status.is_complete() {
+                @if wants_estimate(report) {
                     dt { "estimate" } dd { (estimate(report)) }
                 }
                 @if report.status.progress().is_some() {
@@ -137,6 +140,7 @@ fn histograms_section(report: &Report) -> Markup {
     html! {
         section #histograms {
             h2 { "Histograms" @if !report.status.is_complete() { " so far" } }
+            @if let Some(caveat) = histograms.caveat { p.caveat { "Caution: " (caveat) "." } }
             div.plots {
                 @for series in series(&histograms) { (plot::histogram(&series, PLOT).inline()) }
             }
@@ -145,6 +149,10 @@ fn histograms_section(report: &Report) -> Markup {
                 (list_links(report, "histograms"))
                 (format_link(report, "histograms", Format::Plot(ImageFormat::Svg)))
             }
+            @if report.distinct_spectra.is_some() {
+                p.downloads { "Boards by spectrum: " (list_links(report, "spectra")) }
+            }
+            @if has_count_too_long_for_spreadsheet(report) { p.note { "In the CSV, " (SPREADSHEET_CAVEAT) "." } }
         }
     }
 }
@@ -153,6 +161,7 @@ fn boards_section(report: &Report, boards: &[Board]) -> Markup {
     html! {
         section #boards {
             h2 { (counted(report.kept, "perfect board")) " kept" }
+            @if report.kept > 0 && report.perfect > report.kept.into() { p.caveat { "That is " (kept_boards(report)) "." } }
             div.boards {
                 @for kept in boards {
                     figure {
@@ -219,11 +228,7 @@ fn worker_row(worker: &LiveWorker, names_its_run: bool) -> Markup {
                 }
             }
             td {
-                @if worker.silent_seconds < JUST_NOW_SECONDS {
-                    "just now"
-                } @else {
-                    (duration(worker.silent_seconds)) " ago"
-                }
+                (ago(worker.silent_seconds))
                 @if worker.is_lost { " (lost)" }
             }
         }

@@ -13,6 +13,7 @@ const MAX_SQUARES: usize = 400;
 const PITCH: usize = 10;
 /// The map zooms in when the work reaches less than one part in this many.
 const ZOOM_BELOW: u32 = 25;
+const MOST_SHARDS_IN_FULL: f64 = 1e15;
 
 /// A square that is in several states shows the latest of them in this list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -109,14 +110,18 @@ fn offsets_within(part: &ShardInterval, shards: &ShardInterval) -> ShardInterval
     ShardInterval::new(offset(shards.start()), offset(shards.end()))
 }
 
-pub fn render(part: &ShardInterval, done: &[ShardInterval], leases: &[LiveLease]) -> Markup {
+/// The map of `part`, in a run that has `shard_count` shards in all.
+pub fn render(shard_count: &BigUint, part: &ShardInterval, done: &[ShardInterval], leases: &[LiveLease]) -> Markup {
     let ShardMap { shards_shown, squares } = ShardMap::new(part, done, leases);
     let shards_per_square = approximate(&shards_shown) / squares.len().max(1) as f64;
     let rows = squares.len().div_ceil(COLUMNS);
+    let is_whole_run = part.len() == *shard_count;
+    let is_zoomed = shards_shown < part.len();
     html! {
         h2 {
             "Shards"
-            @if shards_shown < part.len() { ": the first " (percent(&shards_shown, &part.len())) ", zoomed in" }
+            @if !is_whole_run { " of this part" }
+            @if is_zoomed { ": the first " (percent(&shards_shown, &part.len())) ", zoomed in" }
         }
         svg.map viewBox={"0 0 " (PITCH * COLUMNS) " " (PITCH * rows)} role="img" aria-label="Map of the shards" {
             @for (index, square) in squares.iter().enumerate() {
@@ -129,10 +134,23 @@ pub fn render(part: &ShardInterval, done: &[ShardInterval], leases: &[LiveLease]
             @for square in Square::LEGEND { span { i.(square.name()) {} (square.name()) } }
         }
         p.note {
-            (counted(&shards_shown, "shard")) ". A square is "
+            "The run has " (shards_in_words(shard_count))
+            @if !is_whole_run { ", and this part has " (shards_in_words(&part.len())) }
+            @if is_zoomed { ". The map shows the first " (shards_in_words(&shards_shown)) }
+            ". A square is "
             @if shards_per_square == 1.0 { "one" } @else { "about " (rounded(shards_per_square)) }
-            " of them. Their order is random, so its start is a fair sample."
+            " of them. Their order is random. Reissuing is routine: a worker hands back what it has not finished in "
+            "a few seconds, or when it leaves."
         }
+    }
+}
+
+fn shards_in_words(count: &BigUint) -> String {
+    let approximately = approximate(count);
+    if approximately < MOST_SHARDS_IN_FULL {
+        counted(count, "shard")
+    } else {
+        format!("{} shards", rounded(approximately))
     }
 }
 
@@ -158,6 +176,16 @@ mod tests {
         assert_eq!(map.shards_shown, 1_048_576_u32.into());
         assert_eq!(count(&map, Square::Done), 200);
         assert_eq!(count(&map, Square::Reissued), 1);
+    }
+
+    #[test]
+    fn the_shards_on_the_map_are_not_given_as_the_runs() {
+        let all = BigUint::from(1_u128 << 86);
+        let done = [ShardInterval::new(0_u8, 1000_u32)];
+        let page = render(&all, &ShardInterval::new(0_u8, 1_000_000_u32), &done, &[]).into_string();
+        let words =
+            "The run has 7.74e25 shards, and this part has 1,000,000 shards. The map shows the first 1,024 shards.";
+        assert!(page.contains(words), "{page}");
     }
 
     #[test]

@@ -12,8 +12,15 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 #[derive(clap::Args)]
 pub struct Threads {
     /// How many threads search, 1 to 1024 [default: the CPUs allowed]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), hide_possible_values = true)]
+    #[arg(long, value_name = "N", value_parser = thread_count)]
     threads: Option<u16>,
+}
+
+fn thread_count(text: &str) -> Result<u16, &'static str> {
+    match text.parse() {
+        Ok(threads @ 1..=1024) => Ok(threads),
+        _ => Err("give a number from 1 to 1024"),
+    }
 }
 
 impl Threads {

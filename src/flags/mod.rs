@@ -5,6 +5,7 @@ pub mod compute;
 pub mod duration;
 pub mod format;
 pub mod listen;
+pub mod number;
 pub mod remote;
 pub mod run;
 pub mod source;

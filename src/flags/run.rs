@@ -7,7 +7,7 @@ use coinperm_coordinator::internal::{Keep, LimitError, Limits, Part, Priority, S
 use coinperm_core::{Definition, MAX_SEARCH_SIZE, Mode, Numbering, Rule, Space, Symbol, Symbols, Template};
 use sha2::{Digest, Sha256};
 
-use crate::flags::{boards, duration};
+use crate::flags::{boards, duration, number};
 use crate::output::failure::bad_input;
 
 const DEFAULT_KEEP: Keep = Keep::new(1000);
@@ -19,7 +19,7 @@ const TEMPLATE_HASH_BYTES: usize = 4;
 #[command(next_help_heading = "What to search")]
 pub struct RunFlags {
     /// The number of rows, 1 to 11 [default: the template's]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = number::size)]
     size: Option<usize>,
     /// The arrows that a free cell may hold: any of 0 to 7, which are ↓ → ↑ ← ↘ ↗ ↖ ↙
     #[arg(long, default_value = "0123")]
@@ -40,7 +40,7 @@ pub struct RunFlags {
     #[arg(long)]
     no_symmetry: bool,
     /// Picks the order of the shards
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = number::whole::<u64>)]
     seed: u64,
     /// How many perfect boards to store, one for each class
     #[arg(long, value_name = "N|all", default_value_t = DEFAULT_KEEP, value_parser = keep)]
@@ -59,10 +59,10 @@ pub struct RunFlags {
     #[arg(long, value_name = "TIME", value_parser = duration::parse, help_heading = LIMITS_HEADING)]
     time_limit: Option<Duration>,
     /// Stop once at least this many perfect boards are kept
-    #[arg(long, value_name = "K", help_heading = LIMITS_HEADING)]
+    #[arg(long, value_name = "K", value_parser = number::whole::<u64>, help_heading = LIMITS_HEADING)]
     stop_after: Option<u64>,
     /// The share of the work to compute twice, 0 to 1 [default: 0.01 where there are several workers]
-    #[arg(long, value_name = "FRACTION", help_heading = LIMITS_HEADING)]
+    #[arg(long, value_name = "FRACTION", value_parser = number::share, help_heading = LIMITS_HEADING)]
     audit: Option<f64>,
     /// This run's share of a coordinator's workers, relative to its other runs
     #[arg(long, value_name = "N", default_value_t, help_heading = LIMITS_HEADING)]

@@ -3,11 +3,14 @@
 pub mod advice;
 mod draft;
 pub mod ending;
+pub mod export_notes;
 pub mod failure;
 pub mod file;
+pub mod gap_text;
 pub mod interrupted;
 pub mod logging;
 pub mod progress;
 pub mod range_list;
 pub mod report_text;
+pub mod spectrum_text;
 pub mod terminal;

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use coinperm_coordinator::internal::{Report, Status};
 use coinperm_formats::words::cost;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tracing::info;
+use tracing::{info, warn};
 
 use crate::output::report_text::{covered_percent, covered_share, estimate, eta, perfect, rate};
+use crate::output::spectrum_text::too_many_spectra;
 use crate::output::terminal::BARS;
 
 /// How often a report is fetched.
@@ -24,6 +25,7 @@ pub struct ProgressDisplay {
     began: Instant,
     next_line_at: Duration,
     has_told_cost: bool,
+    has_told_of_spectra: bool,
 }
 
 impl ProgressDisplay {
@@ -32,7 +34,13 @@ impl ProgressDisplay {
         let bar = ProgressBar::new(BAR_STEPS as u64)
             .with_style(style.progress_chars("=> "))
             .with_finish(ProgressFinish::AndClear);
-        Self { bar: BARS.add(bar), began: Instant::now(), next_line_at: FIRST_LINE, has_told_cost: false }
+        Self {
+            bar: BARS.add(bar),
+            began: Instant::now(),
+            next_line_at: FIRST_LINE,
+            has_told_cost: false,
+            has_told_of_spectra: false,
+        }
     }
 
     pub fn show(&mut self, report: &Report) {
@@ -41,8 +49,12 @@ impl ProgressDisplay {
             && elapsed >= FIRST_LINE
             && let Some(seconds) = report.cpu_seconds_left
         {
-            info!("finishing {} would take about {}", report.name, cost(seconds));
+            info!("the rest of the space of {} would take about {}", report.name, cost(seconds));
             self.has_told_cost = true;
+        }
+        if report.has_too_many_spectra && !self.has_told_of_spectra {
+            warn!("the spectra of {} are {}", report.name, too_many_spectra());
+            self.has_told_of_spectra = true;
         }
         let progress = format!("{}, {}", covered_percent(report), pace(report));
         let found = if report.estimate.is_some() { format!("about {}", estimate(report)) } else { perfect(report) };

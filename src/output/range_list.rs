@@ -9,7 +9,7 @@ use coinperm_formats::words::grouped;
 use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
 
-use crate::output::report_text::listed;
+use crate::output::gap_text::gaps;
 
 /// The column of shards is as wide as two numbers of the run's length, within these bounds.
 const FEWEST_DIGITS: usize = 3;
@@ -45,11 +45,8 @@ impl<'a> TextRangeList<'a> {
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        let gaps = &self.report.gaps;
-        if self.report.gap_count > gaps.len() as u64 {
-            writeln!(self.output, "not done: {}, and more", listed(gaps))?;
-        } else if !gaps.is_empty() {
-            writeln!(self.output, "not done: {}", listed(gaps))?;
+        if self.report.gap_count > 0 {
+            writeln!(self.output, "not done: {}", gaps(self.report, usize::MAX))?;
         }
         self.output.flush()
     }

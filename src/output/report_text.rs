@@ -1,14 +1,15 @@
 //! A run's report in words. The terminal and the dashboard say the same things.
 
 use anyhow::Result;
-use coinperm_coordinator::internal::{Priority, Report, Status};
-use coinperm_core::{BigUint, Rule, ShardInterval};
-use coinperm_formats::histograms::{Histograms, Series, series};
+use coinperm_coordinator::internal::{EtaLimit, Priority, Report, Status, StopReason};
+use coinperm_core::{BigUint, Rule};
+use coinperm_formats::histograms::Histograms;
 use coinperm_formats::words::{approximate, cost, counted, duration, fields, grouped, percent, rounded, table};
+use tracing::warn;
 
 use crate::output::terminal::print_either;
+use crate::output::{gap_text, spectrum_text};
 
-const COMMONEST_BINS_SHOWN: usize = 5;
 const GAPS_SHOWN: usize = 5;
 
 /// Whether the report will stay as it is, unless the run is resumed after a limit or a cancellation.
@@ -34,6 +35,7 @@ pub fn histograms(report: &Report) -> Option<Histograms> {
         covered_boards: report.covered.clone(),
         total_boards: report.space.clone(),
         is_final: report.status.is_complete(),
+        caveat: report.shares_caveat(),
         cycle_count: counts.cycle_count,
         longest_cycle: counts.longest_cycle,
         cycle_length: counts.cycle_length,
@@ -56,6 +58,9 @@ pub fn subject(report: &Report) -> String {
 pub fn perfect(report: &Report) -> String {
     let has_none = report.perfect == BigUint::ZERO;
     let boards = counted(&report.perfect, "board");
+    if has_none && theorem(report).is_some() {
+        return "0: none exists in this space, by a theorem".to_owned();
+    }
     if !report.status.is_complete() {
         return if has_none { "none found so far".to_owned() } else { format!("{boards} so far (not final)") };
     }
@@ -63,8 +68,53 @@ pub fn perfect(report: &Report) -> String {
         return "0: none exists in this space".to_owned();
     }
     match &report.perfect_classes {
-        Some(classes) => format!("{boards}, in {}", counted(classes, "class")),
+        Some(classes) => format!("{boards}, in {} under {} symmetries", counted(classes, "class"), report.symmetries),
         None => boards,
+    }
+}
+
+/// The theorem by which no board of the space is perfect.
+fn theorem(report: &Report) -> Option<&String> {
+    match &report.status {
+        // A coordinator of the first release gives it only here.
+        Status::Complete { theorem: Some(theorem) } => Some(theorem),
+        _ => report.theorem.as_ref(),
+    }
+}
+
+/// Whether an estimate of its perfect boards would add anything.
+pub fn wants_estimate(report: &Report) -> bool {
+    !report.status.is_complete() && theorem(report).is_none()
+}
+
+/// The maps that make up the group of a run that uses symmetry.
+pub fn group(report: &Report) -> Option<String> {
+    if report.symmetries <= 1 {
+        return None;
+    }
+    let subject = &report.subject;
+    let shifts = subject.size.pow(2).max(1);
+    let turns = report.symmetries as usize / shifts;
+    if turns <= 1 {
+        return Some(format!("{shifts} shifts of the torus"));
+    }
+    let kinds = match subject.rule {
+        Rule::Sequential => "rotating, reflecting or reversing all arrows",
+        Rule::Simultaneous => "rotating or reflecting",
+    };
+    Some(format!("{shifts} shifts of the torus × {turns} ways of {kinds} that keep {}", subject.symbols))
+}
+
+/// What the kept boards are: `76 boards, one of each class found`.
+pub fn kept_boards(report: &Report) -> String {
+    let boards = counted(report.kept, "board");
+    let found = &report.perfect / report.symmetries.max(1);
+    let are_all_kept = found <= report.kept.into();
+    match (report.symmetries > 1, are_all_kept) {
+        (false, true) => boards,
+        (false, false) => format!("the earliest {boards} of the {} found", grouped(found)),
+        (true, true) => format!("{boards}, one of each class found"),
+        (true, false) => format!("{boards}, one of each of the earliest classes, out of {} found", grouped(found)),
     }
 }
 
@@ -86,9 +136,18 @@ pub fn rate(report: &Report) -> String {
 }
 
 pub fn eta(report: &Report) -> String {
-    match report.status.progress().and_then(|progress| progress.seconds_left) {
-        Some(seconds) => duration(seconds),
-        None => "unknown".to_owned(),
+    if report.gap_count == 0 && report.audits.pending > 0 {
+        return format!("after {}", counted(report.audits.pending, "more audit"));
+    }
+    let Some(seconds) = report.status.progress().and_then(|progress| progress.seconds_left) else {
+        return "unknown".to_owned();
+    };
+    let time = duration(seconds);
+    match report.eta_limit {
+        Some(EtaLimit::Time) => format!("{time} at most, by its time limit"),
+        Some(EtaLimit::KeptBoards) => format!("{time}, to keep the boards asked for"),
+        None if report.part.is_some() => format!("{time}, to the end of its part"),
+        None => time,
     }
 }
 
@@ -110,20 +169,25 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
     }
     lines.push(("covered", format!("{} ({})", counted(&report.covered, "board"), covered_percent(report))));
     lines.push(("perfect", perfect(report)));
-    if let Status::Complete { theorem: Some(theorem) } = &report.status {
+    if let Some(theorem) = theorem(report) {
         lines.push(("theorem", theorem.clone()));
     }
-    if !report.status.is_complete() {
+    if wants_estimate(report) {
         lines.push(("estimate", estimate(report)));
     }
+    let has_classes = report.perfect != BigUint::ZERO;
+    if has_classes && let Some(group) = group(report) {
+        lines.push(("symmetries", group));
+    }
+    lines.extend(spectrum_text::facts(report));
     if let Some(seconds) = report.cpu_seconds_left {
-        lines.push(("to finish", format!("about {}", cost(seconds))));
+        lines.push(("to finish", format!("the rest of the space would take about {}", cost(seconds))));
     }
     if let Some(progress) = report.status.progress() {
         lines.push(("rate", format!("{}, from {}", rate(report), counted(progress.workers, "worker"))));
         lines.push(("ETA", eta(report)));
     } else if report.gap_count > 0 {
-        lines.push(("missing", missing_shards(&report.gaps, report.gap_count)));
+        lines.push(("missing", gap_text::gaps(report, GAPS_SHOWN)));
     }
     if report.audits.passed > 0 || report.audits.pending > 0 {
         let passed = counted(report.audits.passed, "range");
@@ -133,60 +197,33 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
     if !report.shut_out.is_empty() {
         lines.push(("shut out", format!("{}; nothing of theirs is counted", listed(&report.shut_out))));
     }
-    if let Some(count) = report.distinct_spectra {
-        lines.push(("spectra", format!("{} distinct", grouped(count))));
-    }
     lines.push(("CPU time", cost(report.cpu_seconds)));
     lines
 }
 
-fn missing_shards(earliest_gaps: &[ShardInterval], gap_count: u64) -> String {
-    let shown = &earliest_gaps[..earliest_gaps.len().min(GAPS_SHOWN)];
-    let mut words = format!("shards {}", listed(shown));
-    let not_shown = gap_count.saturating_sub(shown.len() as u64);
-    if not_shown > 0 {
-        words += &format!(", and {}", counted(not_shown, "more gap"));
+/// Its status in a word. Scripts know a run that waits as `stopped` and `open`, which would puzzle a person.
+pub fn status_word(report: &Report) -> &'static str {
+    match report.status {
+        Status::Stopped(StopReason::AwaitsWorker) => "waiting",
+        _ => report.status.name(),
     }
-    words
 }
 
 pub fn heading(report: &Report) -> String {
-    let mut heading = format!("{}: {}", report.name, report.status.name());
-    if let Status::Stopped(reason) = &report.status {
-        heading += &format!(", because {reason}");
+    let name = &report.name;
+    match &report.status {
+        Status::Stopped(StopReason::AwaitsWorker) => format!("{name}: waiting for a worker"),
+        Status::Stopped(reason) => format!("{name}: stopped, because {reason}"),
+        status => format!("{name}: {}", status.name()),
     }
-    heading
-}
-
-/// A histogram's commonest bins with their shares: `6 (20.1%), 8 (15.0%), and 30 rarer`.
-fn commonest(series: &Series) -> String {
-    let mut bins: Vec<(u32, f64)> = series.counts.iter().map(|(&key, &count)| (key, count as f64)).collect();
-    let total: f64 = bins.iter().map(|(_, count)| count).sum();
-    bins.sort_by(|(_, one), (_, other)| other.total_cmp(one));
-
-    let mut pieces = Vec::new();
-    for (key, count) in bins.iter().take(COMMONEST_BINS_SHOWN) {
-        pieces.push(format!("{key} ({}%)", rounded(100.0 * count / total)));
-    }
-    if bins.len() > COMMONEST_BINS_SHOWN {
-        pieces.push(format!("and {} rarer", bins.len() - COMMONEST_BINS_SHOWN));
-    }
-    pieces.join(", ")
 }
 
 pub fn text(report: &Report) -> String {
     let name = &report.name;
     let mut lines = facts(report);
-    if let Some(histograms) = histograms(report)
-        && !histograms.cycle_count.is_empty()
-    {
-        for series in series(&histograms) {
-            lines.push((series.key_label, commonest(&series)));
-        }
-        lines.push(("", format!("`coinperm export {name} --histograms` lists every count")));
-    }
+    lines.extend(spectrum_text::summary(report));
     if !report.boards.is_empty() {
-        lines.push(("kept", format!("{}, which `coinperm export {name}` lists", counted(report.kept, "board"))));
+        lines.push(("kept", format!("{}; `coinperm export {name}` lists them", kept_boards(report))));
         for board in &report.boards {
             lines.push(("", board.to_string()));
         }
@@ -205,7 +242,7 @@ pub fn overview(reports: &[Report]) -> String {
         let is_running = report.status.progress().is_some();
         rows.push([
             report.name.to_string(),
-            report.status.name().to_owned(),
+            status_word(report).to_owned(),
             covered_percent(report),
             perfect(report),
             if is_running { rate(report) } else { String::new() },
@@ -216,5 +253,9 @@ pub fn overview(reports: &[Report]) -> String {
 }
 
 pub fn print(report: &Report, json: bool) -> Result<()> {
+    // In JSON the table is just null, which is easy to miss.
+    if json && report.has_too_many_spectra {
+        warn!("the spectra of {} are {}", report.name, spectrum_text::too_many_spectra());
+    }
     print_either(json, report, || text(report))
 }

@@ -34,7 +34,7 @@ fn check_reads_every_export_in_order() {
     let boards: Vec<&str> = exported.lines().collect();
     assert_eq!(boards.len(), 10_944);
 
-    for format in ["text", "jsonl", "csv", "wolfram"] {
+    for format in ["text", "json", "jsonl", "csv", "wolfram"] {
         let pipeline = format!("\"$COINPERM\" export job --format {format} | \"$COINPERM\" check --file - --json");
         let answers = sandbox.shell(&pipeline).wait().output;
         assert_eq!(answers.lines().count(), boards.len(), "{format}");

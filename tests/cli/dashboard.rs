@@ -21,7 +21,7 @@ struct Response {
 
 impl Dashboard {
     fn start(sandbox: &Sandbox) -> Self {
-        sandbox.text("search --size 3 --mode spectrum --name job");
+        sandbox.text("search --size 3 --mode spectrum --spectra --name job");
         sandbox.text("search --size 7 --stop-after 1 --name vast");
         let coordinator = sandbox.start_coordinator("--http 127.0.0.1:0");
         let url_without_scheme = coordinator.process.word_logged_after("dashboard is at http://");
@@ -69,7 +69,19 @@ fn pages_downloads_and_metrics_agree_with_the_commands() {
 
     assert_eq!(dashboard.get("/runs/job/boards.wl").body, sandbox.text("export job --format wolfram"));
     assert_eq!(dashboard.get("/runs/job/histograms.csv").body, sandbox.text("export job --histograms --format csv"));
+    assert_eq!(dashboard.get("/runs/job/spectra.json").body, sandbox.text("export job --spectra --format json"));
     assert!(dashboard.get("/metrics").body.contains("coinperm_run_perfect_boards{run=\"job\"} 10944.0\n"));
+}
+
+#[test]
+fn a_page_says_what_its_histograms_and_boards_stand_for() {
+    let sandbox = Sandbox::new();
+    sandbox.text("search --size 3 --mode spectrum --part 0/2 --name half");
+    let dashboard = Dashboard::start(&sandbox);
+    assert!(dashboard.get("/runs/half").body.contains("shares have no interval"));
+    let complete = dashboard.get("/runs/job").body;
+    assert!(!complete.contains("shares have no interval"));
+    assert!(complete.contains("76 boards, one of each class found"));
 }
 
 #[test]

@@ -102,11 +102,18 @@ fn reproduce_finds_an_image_of_the_record() {
 fn the_table_of_spectra_is_null_past_its_cap_and_the_histograms_stay_exact() {
     let sandbox = Sandbox::new();
     let search = "search --template 20010/33220/30223/0..../..... --mode spectrum";
-    let with_table = sandbox.json(&format!("{search} --spectra"));
+    const PAST_THE_CAP: &str = "more than 50,000 distinct";
+    let with_table = sandbox.run(&format!("{search} --spectra --name job --json")).expect(0, PAST_THE_CAP).json();
     let without_table = sandbox.json(search);
     assert_eq!(with_table["spectra"], Value::Null);
     assert_eq!(with_table["distinct_spectra"], Value::Null);
     assert_eq!(with_table["histograms"], without_table["histograms"]);
+
+    assert_eq!(with_table["spectra_overflowed"], true);
+    assert_eq!(without_table["spectra_overflowed"], false);
+    assert!(sandbox.text("status job").contains(PAST_THE_CAP));
+    sandbox.run("export job --spectra").expect(2, PAST_THE_CAP);
+    sandbox.run("export job --histograms").expect(0, PAST_THE_CAP);
 }
 
 #[test]

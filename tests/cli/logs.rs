@@ -66,3 +66,42 @@ fn a_worker_works_at_every_level() {
         assert_eq!(sandbox.json(&format!("status {level}"))["status"], "complete", "{level}");
     }
 }
+
+#[test]
+fn the_coordinator_logs_each_change_of_a_run_once() {
+    let sandbox = Sandbox::new();
+    sandbox.text("search --size 3 --name earlier");
+    let coordinator = sandbox.shell("COINPERM_LOG_FORMAT=json exec \"$COINPERM\" coordinator --listen 127.0.0.1:0");
+    coordinator.wait_for_log("listening on ");
+    let commands = [
+        "submit --size 3 --name job --part 0/2",
+        "pause job",
+        "resume job",
+        "worker --exit-when-idle",
+        "cancel job",
+        "submit --size 3 --name job",
+        "worker --exit-when-idle",
+    ];
+    for command in commands {
+        sandbox.text(command);
+    }
+    coordinator.signal("TERM");
+    let mut events = events(&coordinator.wait().expect_success().log);
+    events.retain(|event| event["message"].as_str().unwrap().starts_with("a run "));
+
+    let changes: Vec<&str> = events.iter().map(|event| &event["message"].as_str().unwrap()["a run ".len()..]).collect();
+    let expected = [
+        "is submitted",
+        "is paused",
+        "is resumed",
+        "has reached its limit",
+        "is cancelled",
+        "is submitted",
+        "is resumed",
+        "is complete",
+    ];
+    assert_eq!(changes, expected);
+    assert!(events.iter().all(|event| event["run"] == "job"));
+    assert_eq!(events[0]["part"], "0/2");
+    assert_eq!(events[7]["perfect"], "10944");
+}

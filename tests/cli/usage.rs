@@ -7,10 +7,15 @@ use crate::support::port::ReservedPort;
 use crate::support::sandbox::Sandbox;
 
 /// Each command, and some words of its refusal.
-const BAD_COMMANDS: [(&str, &str); 24] = [
+const BAD_COMMANDS: &[(&str, &str)] = &[
     ("search", "give --size"),
     ("search --size 0", "from 1 to 11"),
     ("search --size 12", "from 1 to 11"),
+    ("search --size 3x5", "boards are square"),
+    ("construct --size five", "the number of rows"),
+    ("search --size 3 --stop-after 1e3", "plain digits"),
+    ("search --size 3 --seed 99999999999999999999", "too large"),
+    ("search --size 3 --audit 1%", "0.01 for 1%"),
     ("search --size 3 --symbols 018", "'8' is not a symbol"),
     ("search --template 01./../...", "row 2 has 2 cells"),
     ("search --size 5 --template 01./.../...", "leave the size out"),
@@ -22,7 +27,8 @@ const BAD_COMMANDS: [(&str, &str); 24] = [
     ("search --size 3 --audit NaN", "from 0 to 1"),
     ("search --size 3 --time-limit soon", "like 90s"),
     ("search --size 3 --kernel quantum", "this CPU runs"),
-    ("search --size 3 --threads 0", "1..=1024"),
+    ("search --size 3 --threads 0", "from 1 to 1024"),
+    ("search --size 3 --threads all", "from 1 to 1024"),
     ("search --size 3 --id 'a b'", "--id"),
     ("search --size 3 --listen nowhere", "like 127.0.0.1:7625"),
     ("submit --size 3", "--coordinator"),

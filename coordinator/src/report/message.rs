@@ -11,6 +11,7 @@ use coinperm_proto::Malformed;
 use coinperm_proto::internal::{parse_field, v1};
 use serde::{Serialize, Serializer};
 
+use super::eta::EtaLimit;
 use super::model::{
     Estimate, Histograms, RangeReport, RangeState, Report, ReportedMode, Shares, Status, StopReason, Subject,
 };
@@ -55,6 +56,8 @@ impl From<&Report> for v1::RunReport {
             reason,
             open: report.is_open,
             priority: report.priority.number(),
+            eta_limit: report.eta_limit.map(|limit| limit.name().to_owned()),
+            theorem: report.theorem.clone(),
             space: report.space.to_string(),
             covered: report.covered.to_string(),
             perfect: report.perfect.to_string(),
@@ -77,7 +80,9 @@ impl From<&Report> for v1::RunReport {
             progress: report.status.progress().map(v1::Progress::from),
             histograms: report.histograms.as_ref().map(v1::Histograms::from),
             shares: report.shares.clone().map(write_shares),
+            shares_caveat: report.shares_caveat().map(str::to_owned),
             distinct_spectra: report.distinct_spectra,
+            spectra_overflowed: report.has_too_many_spectra,
             spectra: report.spectra.as_ref().map(write_spectra),
             numbering: report.numbering,
             provenance: Vec::new(),
@@ -103,6 +108,8 @@ impl TryFrom<v1::RunReport> for Report {
             status: read_status(&message)?,
             is_open: message.open,
             priority: Priority::new(message.priority.max(1))?,
+            eta_limit: EtaLimit::from_name(message.eta_limit()),
+            theorem: message.theorem.clone(),
             space: parse_field("space", &message.space)?,
             covered: parse_field("covered", &message.covered)?,
             perfect: parse_field("perfect", &message.perfect)?,
@@ -123,6 +130,7 @@ impl TryFrom<v1::RunReport> for Report {
             histograms: message.histograms.as_ref().map(read_histograms).transpose()?,
             shares: message.shares.map(read_shares),
             distinct_spectra: message.distinct_spectra,
+            has_too_many_spectra: message.spectra_overflowed,
             spectra: message.spectra.as_ref().map(read_spectra).transpose()?,
             numbering: message.numbering.max(1),
         })
@@ -287,6 +295,8 @@ mod tests {
             status,
             is_open: true,
             priority: Priority::new(3).unwrap(),
+            eta_limit: Some(EtaLimit::KeptBoards),
+            theorem: Some("a theorem".to_owned()),
             space: vast.clone(),
             covered: &vast - 1_u8,
             perfect: &vast - 2_u8,
@@ -307,6 +317,7 @@ mod tests {
             histograms: Some(Histograms::from(&tally)),
             shares: Some(Shares::from(&tally)),
             distinct_spectra: Some(1),
+            has_too_many_spectra: true,
             spectra: Some(BTreeMap::from([(Spectrum::from_iter([2, 2, 77]), u128::MAX)])),
         }
     }
@@ -323,6 +334,7 @@ mod tests {
             Status::Stopped(StopReason::EnoughBoards),
             Status::Stopped(StopReason::OutOfTime),
             Status::Stopped(StopReason::NoWorker),
+            Status::Stopped(StopReason::AwaitsWorker),
             Status::Stopped(StopReason::Other("it is precise enough".to_owned())),
         ];
         for status in statuses {

@@ -1,10 +1,14 @@
 //! What a reader can learn of a run. It reads a snapshot of the ledger, so no worker ever waits for it.
 
+mod eta;
 mod message;
 mod model;
 mod reader;
 mod verify;
+mod workers;
 
+pub use eta::EtaLimit;
 pub use model::{Estimate, Histograms, RangeReport, RangeState, Report, Shares, Status, StopReason, Subject};
 pub use reader::{RunReader, all_reports};
 pub use verify::{RangeCheck, Recompute, Verification, check_range, verify};
+pub use workers::{WorkerReport, worker_reports};

@@ -8,6 +8,7 @@ use coinperm_core::{
 };
 use coinperm_proto::internal::{KernelName, RunName, WorkerId};
 
+use super::eta::EtaLimit;
 use crate::state::audits::AuditCounts;
 use crate::state::lease::Purpose;
 use crate::state::limits::{Keep, Part, Priority};
@@ -22,6 +23,8 @@ pub struct Report {
     /// Whether a coordinator would lease its work.
     pub is_open: bool,
     pub priority: Priority,
+    /// Set if a limit will stop a running run before its end. Its time left is then the time until that.
+    pub eta_limit: Option<EtaLimit>,
 
     /// The boards in the space.
     pub space: BigUint,
@@ -35,6 +38,8 @@ pub struct Report {
     pub perfect_classes: Option<BigUint>,
     /// Set when the run is incomplete, and there is enough to tell.
     pub estimate: Option<Estimate>,
+    /// The theorem by which no board of the space is perfect. It holds before the run is complete.
+    pub theorem: Option<String>,
 
     pub keep: Keep,
     /// How many boards are kept.
@@ -69,6 +74,21 @@ pub struct Report {
     pub distinct_spectra: Option<u32>,
     /// Boards, by spectrum. It is large, so a list of runs leaves it out.
     pub spectra: Option<BTreeMap<Spectrum, u128>>,
+    /// Whether a table of spectra was asked for, and was dropped for passing its cap.
+    pub has_too_many_spectra: bool,
+}
+
+impl Report {
+    /// When the shape of an incomplete run's histograms misleads. It goes wherever they or their shares are shown.
+    pub fn shares_caveat(&self) -> Option<&'static str> {
+        self.shares.as_ref()?;
+        // A whole class is credited to one shard. That leaves most shards with nothing, and makes the rest unalike.
+        Some(if self.symmetries > 1 {
+            "a sample's shares have no interval, and under symmetry even those of the commonest values can be far off"
+        } else {
+            "a sample's shares have no interval, and can be far off for rare values, or when few shards are done"
+        })
+    }
 }
 
 /// What a run searches, as far as its report tells.
@@ -149,7 +169,10 @@ pub enum StopReason {
     PartFinished,
     EnoughBoards,
     OutOfTime,
+    /// No coordinator serves it.
     NoWorker,
+    /// A coordinator serves it, and will lease it to the first worker that calls.
+    AwaitsWorker,
     /// A reason that a later release's coordinator gave.
     Other(String),
 }
@@ -157,7 +180,7 @@ pub enum StopReason {
 impl StopReason {
     /// The inverse of its `Display`.
     pub(super) fn from_words(words: &str) -> Self {
-        let known = [Self::PartFinished, Self::EnoughBoards, Self::OutOfTime, Self::NoWorker];
+        let known = [Self::PartFinished, Self::EnoughBoards, Self::OutOfTime, Self::NoWorker, Self::AwaitsWorker];
         let found = known.into_iter().find(|reason| reason.to_string() == words);
         found.unwrap_or_else(|| Self::Other(words.to_owned()))
     }
@@ -170,6 +193,7 @@ impl fmt::Display for StopReason {
             Self::EnoughBoards => "it has kept the boards asked for",
             Self::OutOfTime => "its time limit was reached",
             Self::NoWorker => "nothing is working on it",
+            Self::AwaitsWorker => "it is waiting for a worker",
             Self::Other(words) => words,
         })
     }

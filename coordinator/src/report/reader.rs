@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use coinperm_core::{BigUint, Board, ShardInterval, Tally};
+use coinperm_core::{BigUint, Board, Mode, ShardInterval, Space, Tally, Theorem};
 use coinperm_proto::internal::RunName;
 use num_traits::ToPrimitive;
 
+use super::eta::apply_limits;
 use super::model::{Estimate, Histograms, RangeReport, RangeState, Report, Shares, Status, StopReason, Subject};
 use crate::error::Error;
 use crate::ledger::{Ledger, Snapshot};
@@ -72,12 +73,14 @@ impl<'a> RunReader<'a> {
             status: self.status(live),
             is_open: run.is_open(),
             priority: run.limits().priority,
+            eta_limit: None,
             space: space.board_count(),
             covered: space.board_count(),
             perfect: space.perfect_boards(&total),
             symmetries: space.symmetries() as u32,
             perfect_classes: None,
             estimate: None,
+            theorem: theorem_on(space).map(|theorem| theorem.to_string()),
             keep: run.keep(),
             kept: run.kept(),
             boards: self.boards_to_show()?,
@@ -94,6 +97,7 @@ impl<'a> RunReader<'a> {
             shares: None,
             distinct_spectra: None,
             spectra: None,
+            has_too_many_spectra: total.spectra_overflowed,
         };
         if run.is_complete() {
             space
@@ -126,11 +130,11 @@ impl<'a> RunReader<'a> {
             (RunState::Paused, _) => Status::Paused,
             (RunState::Cancelled, _) => Status::Cancelled,
             (RunState::Active, Some(progress)) => Status::Running(progress),
-            (RunState::Active, None) => Status::Stopped(self.stop_reason()),
+            (RunState::Active, None) => Status::Stopped(self.stop_reason(live)),
         }
     }
 
-    fn stop_reason(&self) -> StopReason {
+    fn stop_reason(&self, live: &LiveState) -> StopReason {
         let run = self.summary();
         if run.has_finished_its_part() {
             StopReason::PartFinished
@@ -138,6 +142,8 @@ impl<'a> RunReader<'a> {
             StopReason::EnoughBoards
         } else if run.is_out_of_time() {
             StopReason::OutOfTime
+        } else if live.run(run.name()).is_some() {
+            StopReason::AwaitsWorker
         } else {
             StopReason::NoWorker
         }
@@ -152,6 +158,11 @@ impl<'a> RunReader<'a> {
         report.gaps = run.coverage().gaps(&run.space().shards());
         report.gap_count = report.gaps.len() as u64;
         report.gaps.truncate(MAX_GAPS_NAMED);
+
+        if let Status::Running(progress) = &mut report.status {
+            let covered = report.covered.to_f64().unwrap_or(f64::INFINITY);
+            report.eta_limit = apply_limits(progress, run.limits(), run.kept(), covered);
+        }
 
         let shards_left = run.space().shard_count() - shards_done;
         if report.cpu_seconds >= SHORTEST_MEASURE_SECONDS
@@ -285,6 +296,19 @@ impl<'a> RunReader<'a> {
     pub fn finished_intervals(&self) -> Vec<ShardInterval> {
         self.summary().coverage().intervals().map(|finished| finished.shards.clone()).collect()
     }
+}
+
+/// The theorem by which no board of `space` is perfect. It settles a search only in perfect mode, so that is asked.
+fn theorem_on(space: &Space) -> Option<Theorem> {
+    if !space.has_histograms() {
+        return space.settled_by();
+    }
+    let mut definition = space.definition().clone();
+    definition.mode = Mode::Perfect;
+    definition.spectra = false;
+    // This spares the tables that symmetry needs.
+    definition.symmetry = false;
+    Space::new(definition).ok()?.settled_by()
 }
 
 #[cfg(test)]

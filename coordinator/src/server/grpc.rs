@@ -20,7 +20,7 @@ use super::credentials::{Certificate, Role, Tokens};
 use super::handle::Handle;
 use crate::error::Error;
 use crate::forecast::disk_warning;
-use crate::report::{RunReader, all_reports};
+use crate::report::{RunReader, all_reports, worker_reports};
 use crate::state::live::LiveState;
 use crate::state::submission::Submission;
 use crate::state::summary::Steering;
@@ -141,6 +141,12 @@ impl Runs for Handle {
             Ok(reports.iter().map(v1::RunReport::from).collect())
         });
         Ok(Response::new(v1::ListRunsResponse { runs: reading.await? }))
+    }
+
+    async fn list_workers(&self, _: Request<v1::ListWorkersRequest>) -> Answer<v1::ListWorkersResponse> {
+        let reports = self.read(worker_reports).await?;
+        let workers = reports.iter().map(v1::WorkerReport::from).collect();
+        Ok(Response::new(v1::ListWorkersResponse { workers }))
     }
 
     async fn steer(&self, request: Request<v1::SteerRequest>) -> Answer<v1::SteerResponse> {

@@ -83,6 +83,10 @@ impl Owner {
             self.advance_disputes(surroundings)?;
         }
         self.coordinator.commit()?;
+        // Whoever has submitted or steered a run asks for its report as soon as the reply comes.
+        if self.coordinator.has_last_commit_changed_a_run() {
+            surroundings.publish(self.coordinator.live_state(surroundings.now()));
+        }
         for reply in replies {
             reply();
         }

@@ -27,6 +27,8 @@ const HEADING_BASELINE: f64 = 30.0;
 const LARGEST_HEADING_FONT_SIZE: f64 = 18.0;
 /// A heading fits across the page if its letters times its font's size come to no more than this.
 const HEADING_ROOM: f64 = 1300.0;
+const CAVEAT_HEIGHT: f64 = 20.0;
+const CAVEAT_FONT_SIZE: f64 = 12.0;
 const PAGE_BOTTOM_MARGIN: f64 = 10.0;
 
 const SHORTEST_TIME_SHOWN_SECONDS: f64 = 10.0;
@@ -100,9 +102,14 @@ pub fn page(histograms: &Histograms) -> Picture {
     };
     let font_size = (HEADING_ROOM / title.chars().count() as f64).min(LARGEST_HEADING_FONT_SIZE);
     let panels = series(histograms).map(|series| histogram(&series, PANEL));
-    let top_of_panel = |index: usize| HEADING_HEIGHT + index as f64 * PANEL.height;
+    let caveat_height = if histograms.caveat.is_some() { CAVEAT_HEIGHT } else { 0.0 };
+    let top_of_panel = |index: usize| HEADING_HEIGHT + caveat_height + index as f64 * PANEL.height;
     let body = html! {
         text x=(LEFT_MARGIN) y=(HEADING_BASELINE) font-size=(to_hundredths(font_size)) fill="currentColor" { (title) }
+        @if let Some(caveat) = histograms.caveat {
+            @let baseline = HEADING_BASELINE + CAVEAT_HEIGHT;
+            text x=(LEFT_MARGIN) y=(baseline) font-size=(CAVEAT_FONT_SIZE) fill="currentColor" { (caveat) }
+        }
         @for (index, panel) in panels.iter().enumerate() {
             g transform={"translate(0 " (top_of_panel(index)) ")"} { (panel.body()) }
         }

@@ -13,7 +13,8 @@ use crate::read::fault::Fault;
 use crate::read::limits::MAX_SIZE;
 use crate::write::{ListFormat, written};
 
-const FORMATS: &[ListFormat] = &[ListFormat::Text, ListFormat::Jsonl, ListFormat::Csv, ListFormat::Wolfram];
+const FORMATS: &[ListFormat] =
+    &[ListFormat::Text, ListFormat::Json, ListFormat::Jsonl, ListFormat::Csv, ListFormat::Wolfram];
 const FIRST: &str = "013/320/003";
 const SECOND: &str = "233/030/130";
 

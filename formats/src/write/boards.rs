@@ -29,6 +29,7 @@ pub struct BoardWriter<Output: Write> {
 /// The output, as each format needs it.
 enum List<Output: Write> {
     Text(io::BufWriter<Output>),
+    Json(io::BufWriter<Output>),
     Jsonl(io::BufWriter<Output>),
     Csv(Box<csv::Writer<Output>>),
     Wolfram(io::BufWriter<Output>),
@@ -39,6 +40,7 @@ impl<Output: Write> BoardWriter<Output> {
         let buffered = |output| io::BufWriter::with_capacity(BUFFER_BYTES, output);
         let list = match format {
             ListFormat::Text => List::Text(buffered(output)),
+            ListFormat::Json => List::Json(buffered(output)),
             ListFormat::Jsonl => List::Jsonl(buffered(output)),
             ListFormat::Csv => List::Csv(Box::new(csv_writer(output))),
             ListFormat::Wolfram => List::Wolfram(buffered(output)),
@@ -56,6 +58,11 @@ impl<Output: Write> BoardWriter<Output> {
                 push_slashed(text, board);
                 text.push('\n');
                 output.write_all(text.as_bytes())
+            }
+            List::Json(output) => {
+                output.write_all(if is_first { b"[\n" } else { b",\n" })?;
+                push_slashed(text, board);
+                Ok(serde_json::to_writer(output, &BoardView { board: text, size: board.size() })?)
             }
             List::Jsonl(output) => {
                 push_slashed(text, board);
@@ -81,6 +88,11 @@ impl<Output: Write> BoardWriter<Output> {
     pub fn finish(self) -> io::Result<()> {
         match self.list {
             List::Text(mut output) | List::Jsonl(mut output) => output.flush(),
+            List::Json(mut output) => {
+                let end = if self.is_empty { "[]\n" } else { "\n]\n" };
+                output.write_all(end.as_bytes())?;
+                output.flush()
+            }
             List::Csv(mut table) => {
                 if self.is_empty {
                     table.write_record(CSV_HEADING).map_err(as_io_error)?;
@@ -169,6 +181,7 @@ mod tests {
     #[test]
     fn an_empty_list_is_valid() {
         assert_eq!(written(&[], ListFormat::Text), "");
+        assert_eq!(written(&[], ListFormat::Json), "[]\n");
         assert_eq!(written(&[], ListFormat::Jsonl), "");
         assert_eq!(written(&[], ListFormat::Csv), "board,size\n");
         assert_eq!(written(&[], ListFormat::Wolfram), "{}\n");
@@ -177,7 +190,7 @@ mod tests {
     #[test]
     fn a_closed_pipe_is_known_as_one_in_every_format() {
         let board: Board = "013/320/003".parse().unwrap();
-        for format in [ListFormat::Text, ListFormat::Jsonl, ListFormat::Csv, ListFormat::Wolfram] {
+        for format in [ListFormat::Text, ListFormat::Json, ListFormat::Jsonl, ListFormat::Csv, ListFormat::Wolfram] {
             let (reading_end, writing_end) = io::pipe().unwrap();
             drop(reading_end);
             let mut writer = BoardWriter::new(writing_end, format);

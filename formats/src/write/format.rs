@@ -15,6 +15,7 @@ pub enum Format {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ListFormat {
     Text,
+    Json,
     Jsonl,
     Csv,
     Wolfram,
@@ -30,8 +31,9 @@ struct Description {
 
 impl Format {
     /// Every format, in the order in which they are offered.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::List(ListFormat::Text),
+        Self::List(ListFormat::Json),
         Self::List(ListFormat::Jsonl),
         Self::List(ListFormat::Csv),
         Self::List(ListFormat::Wolfram),
@@ -47,9 +49,12 @@ impl Format {
                 label: "text",
                 help: "One board a line, like 013/320/003",
             },
+            Self::List(ListFormat::Json) => {
+                Description { name: "json", extensions: &["json"], label: "JSON", help: "One JSON list of objects" }
+            }
             Self::List(ListFormat::Jsonl) => Description {
                 name: "jsonl",
-                extensions: &["jsonl", "json"],
+                extensions: &["jsonl", "ndjson"],
                 label: "JSON lines",
                 help: "One JSON object a line",
             },

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::histograms::{Histograms, series};
 use crate::write::format::ListFormat;
+use crate::write::rows::{begin_text, begin_wolfram, write_csv, write_json, write_json_lines};
 
 /// One count, as a line of JSON or of CSV.
 #[derive(Serialize)]
@@ -24,8 +25,9 @@ pub fn write_histograms(mut output: impl Write, histograms: &Histograms, format:
     let mut bytes = Vec::new();
     match format {
         ListFormat::Text => write_text(&mut bytes, histograms)?,
-        ListFormat::Jsonl => write_json_lines(&mut bytes, histograms)?,
-        ListFormat::Csv => write_csv(&mut bytes, histograms)?,
+        ListFormat::Json => write_json(&mut bytes, &count_views(histograms))?,
+        ListFormat::Jsonl => write_json_lines(&mut bytes, &count_views(histograms))?,
+        ListFormat::Csv => write_csv(&mut bytes, &CSV_HEADING, &count_views(histograms))?,
         ListFormat::Wolfram => write_wolfram(&mut bytes, histograms)?,
     }
     output.write_all(&bytes)?;
@@ -48,41 +50,16 @@ fn count_views(histograms: &Histograms) -> Vec<CountView> {
 }
 
 fn write_text(bytes: &mut Vec<u8>, histograms: &Histograms) -> io::Result<()> {
-    if !histograms.is_final {
-        writeln!(
-            bytes,
-            "# not final: {} of {} boards are covered",
-            histograms.covered_boards, histograms.total_boards
-        )?;
-    }
+    begin_text(bytes, histograms)?;
     for view in count_views(histograms) {
         writeln!(bytes, "{} {} {}", view.histogram, view.key, view.count)?;
     }
     Ok(())
 }
 
-fn write_json_lines(bytes: &mut Vec<u8>, histograms: &Histograms) -> io::Result<()> {
-    for view in count_views(histograms) {
-        serde_json::to_writer(&mut *bytes, &view)?;
-        writeln!(bytes)?;
-    }
-    Ok(())
-}
-
-fn write_csv(bytes: &mut Vec<u8>, histograms: &Histograms) -> io::Result<()> {
-    // The heading is written apart, so that a table with no rows has one too.
-    let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(bytes);
-    table.write_record(CSV_HEADING)?;
-    for view in count_views(histograms) {
-        table.serialize(view)?;
-    }
-    table.flush()
-}
-
 /// Writes an association from each histogram's name to its `{key, count}` pairs.
 fn write_wolfram(bytes: &mut Vec<u8>, histograms: &Histograms) -> io::Result<()> {
-    let is_final = if histograms.is_final { "True" } else { "False" };
-    write!(bytes, "<|\n  \"complete\" -> {is_final}")?;
+    begin_wolfram(bytes, histograms)?;
     for series in series(histograms) {
         let pairs: Vec<String> = series.counts.iter().map(|(key, count)| format!("{{{key}, {count}}}")).collect();
         write!(bytes, ",\n  \"{}\" -> {{{}}}", series.name, pairs.join(", "))?;
@@ -102,6 +79,7 @@ mod tests {
             covered_boards: 9_u32.into(),
             total_boards: 19_683_u32.into(),
             is_final: false,
+            caveat: None,
             cycle_count: Histogram::from([(1, 4), (3, 5)]),
             longest_cycle: Histogram::from([(81, 4)]),
             cycle_length: Histogram::new(),

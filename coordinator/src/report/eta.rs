@@ -1,0 +1,86 @@
+//! When a running run will stop, which may be at one of its limits and long before its end.
+
+use crate::state::limits::Limits;
+use crate::state::live::Progress;
+
+/// The limit that a run will reach first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EtaLimit {
+    Time,
+    KeptBoards,
+}
+
+impl EtaLimit {
+    /// As scripts read it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Time => "time-limit",
+            Self::KeptBoards => "stop-after",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        [Self::Time, Self::KeptBoards].into_iter().find(|limit| limit.name() == name)
+    }
+}
+
+/// Brings the time left forward to the first limit, for a run that has kept `kept` boards out of `covered`.
+pub fn apply_limits(progress: &mut Progress, limits: Limits, kept: u64, covered: f64) -> Option<EtaLimit> {
+    let mut first_limit = None;
+    if let Some(wanted) = limits.stop_after {
+        if kept == 0 {
+            // Nothing tells yet how common perfect boards are.
+            progress.seconds_left = None;
+        } else if let Some(rate) = progress.boards_per_second {
+            let boards_to_cover = wanted.saturating_sub(kept) as f64 * covered / kept as f64;
+            if bring_forward(progress, boards_to_cover / rate) {
+                first_limit = Some(EtaLimit::KeptBoards);
+            }
+        }
+    }
+    if let Some(time_left) = limits.time_limit
+        && bring_forward(progress, time_left.as_secs_f64())
+    {
+        first_limit = Some(EtaLimit::Time);
+    }
+    first_limit
+}
+
+/// Gives whether `seconds` is sooner than the time left, and has replaced it.
+fn bring_forward(progress: &mut Progress, seconds: f64) -> bool {
+    let is_sooner = seconds < progress.seconds_left.unwrap_or(f64::INFINITY);
+    if is_sooner {
+        progress.seconds_left = Some(seconds);
+    }
+    is_sooner
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    /// For a run that has covered 100 boards at 10 a second, and is 1,000 seconds from its end.
+    fn eta(limit_seconds: Option<u64>, stop_after: Option<u64>, kept: u64) -> (Option<f64>, Option<EtaLimit>) {
+        let mut progress = Progress { workers: 1, boards_per_second: Some(10.0), seconds_left: Some(1000.0) };
+        let limits = Limits { time_limit: limit_seconds.map(Duration::from_secs), stop_after, ..Limits::default() };
+        let limit = apply_limits(&mut progress, limits, kept, 100.0);
+        (progress.seconds_left, limit)
+    }
+
+    #[test]
+    fn the_time_left_is_to_whichever_comes_first() {
+        assert_eq!(eta(None, None, 2), (Some(1000.0), None));
+        assert_eq!(eta(Some(40), None, 2), (Some(40.0), Some(EtaLimit::Time)));
+        assert_eq!(eta(Some(4000), Some(1000), 2), (Some(1000.0), None));
+        assert_eq!(eta(Some(40), Some(5), 2), (Some(15.0), Some(EtaLimit::KeptBoards)));
+        assert_eq!(eta(Some(10), Some(5), 2), (Some(10.0), Some(EtaLimit::Time)));
+    }
+
+    #[test]
+    fn the_time_to_keep_some_boards_is_unknown_before_the_first() {
+        assert_eq!(eta(None, Some(5), 0), (None, None));
+        assert_eq!(eta(Some(40), Some(5), 0), (Some(40.0), Some(EtaLimit::Time)));
+    }
+}
