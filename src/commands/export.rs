@@ -68,8 +68,9 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
         return allow_closed_output(write(&source, &args.name, content, io::stdout().lock()).await);
     };
     let mut file = OutputFile::create(path)?;
-    write(&source, &args.name, content, &mut file).await?;
-    file.finish()
+    let writing = write(&source, &args.name, content, &mut file).await;
+    // The path may be a pipe, such as /dev/stdout.
+    allow_closed_output(writing.and_then(|()| file.finish()))
 }
 
 fn choose_format(args: &Args, json: bool) -> Format {

@@ -25,6 +25,8 @@ pub async fn run(args: Args, steering: Steering, json: bool) -> Result<()> {
 fn text(report: &Report) -> String {
     if report.is_open {
         format!("{}: resumed; a coordinator's workers, or its own `search` command, will carry on\n", report.name)
+    } else if report.status.is_complete() {
+        format!("{}, so this changes nothing\n", heading(report))
     } else {
         format!("{}\n", heading(report))
     }

@@ -124,11 +124,20 @@ mod tests {
         let ordinary = folder.path().join("ordinary");
         fs::write(&ordinary, "").unwrap();
 
-        let path = folder.path().join("new");
-        let draft = draft_saying("text", &path);
-        let copy = draft.copy().unwrap();
+        let linked = folder.path().join("linked");
+        draft_saying("text", &linked).publish().unwrap();
+
+        // This is what a draft is where files cannot begin without a name. Once it has lost one, it cannot be linked.
+        let (mut file, name) = tempfile::NamedTempFile::new_in(&folder).unwrap().into_parts();
+        name.close().unwrap();
+        file.write_all(b"text").unwrap();
+        let copied = folder.path().join("copied");
+        let draft = Draft { file, destination: copied.clone() };
+        assert!(draft.link().is_err());
         draft.publish().unwrap();
-        for written in [&*path, &*copy] {
+
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+        for written in [&linked, &copied] {
             assert_eq!(fs::read_to_string(written).unwrap(), "text");
             assert_eq!(mode(written), mode(&ordinary));
         }

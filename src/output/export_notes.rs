@@ -13,17 +13,20 @@ pub const SPREADSHEET_CAVEAT: &str =
     "some counts have more than 15 digits, which a spreadsheet rounds; import the counts as text";
 
 pub fn on_boards(report: &Report) {
-    let Some(group) = group(report) else {
-        if report.perfect > report.kept.into() {
-            info!("this is {}", kept_boards(report));
-        }
-        return;
-    };
-    info!("this is {}; a class is a board's images under the {group}", kept_boards(report));
+    let has_found_more = report.perfect > report.kept.into();
+    if report.kept == 0 {
+        info!("{} has kept no boards", report.name);
+    } else if let Some(group) = group(report) {
+        info!("this is {}; a class is a board's images under {group}", kept_boards(report));
+    } else if has_found_more {
+        info!("this is {}", kept_boards(report));
+    }
 }
 
 pub fn on_histograms(report: &Report, format: Format) {
-    on_counts(report, format, has_count_too_long_for_spreadsheet(report));
+    for caveat in caveats(report, format, has_count_too_long_for_spreadsheet(report)) {
+        warn!("{caveat}");
+    }
     if report.distinct_spectra.is_some() {
         info!("the table of spectra is not among the histograms; --spectra exports it");
     }
@@ -34,16 +37,20 @@ pub fn on_histograms(report: &Report, format: Format) {
 
 pub fn on_spectra(report: &Report, format: Format) {
     let has_long_count = report.spectra.iter().flatten().any(|(_, &count)| is_too_long_for_spreadsheet(count));
-    on_counts(report, format, has_long_count);
-}
-
-fn on_counts(report: &Report, format: Format, has_long_count: bool) {
-    if let Some(caveat) = report.shares_caveat() {
+    for caveat in caveats(report, format, has_long_count) {
         warn!("{caveat}");
     }
-    if has_long_count && format == Format::List(ListFormat::Csv) {
-        warn!("{SPREADSHEET_CAVEAT}");
+}
+
+fn caveats(report: &Report, format: Format, has_long_count: bool) -> Vec<&'static str> {
+    let mut caveats = Vec::new();
+    if let Some(caveat) = report.shares_caveat() {
+        caveats.push(caveat);
     }
+    if has_long_count && format == Format::List(ListFormat::Csv) {
+        caveats.push(SPREADSHEET_CAVEAT);
+    }
+    caveats
 }
 
 /// Whether a spreadsheet could change some count of the run's histograms.
@@ -87,9 +94,15 @@ mod tests {
         message.try_into().unwrap()
     }
 
+    fn caveats_on(cycles: &str, format: ListFormat) -> Vec<&'static str> {
+        let report = report_with(cycles);
+        caveats(&report, Format::List(format), has_count_too_long_for_spreadsheet(&report))
+    }
+
     #[test]
-    fn a_count_of_16_digits_is_too_long_for_a_spreadsheet() {
-        assert!(!has_count_too_long_for_spreadsheet(&report_with("999999999999999")));
-        assert!(has_count_too_long_for_spreadsheet(&report_with("1000000000000001")));
+    fn a_csv_with_a_count_of_16_digits_comes_with_a_warning() {
+        assert_eq!(caveats_on("1000000000000001", ListFormat::Csv), [SPREADSHEET_CAVEAT]);
+        assert!(caveats_on("999999999999999", ListFormat::Csv).is_empty());
+        assert!(caveats_on("1000000000000001", ListFormat::Wolfram).is_empty());
     }
 }

@@ -30,7 +30,7 @@ impl OutputFile {
     /// Writes a file whose bytes are all at hand.
     pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
         let mut file = Self::create(path)?;
-        file.write_all(bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        file.write_all(bytes)?;
         file.finish()
     }
 
@@ -66,7 +66,9 @@ impl OutputFile {
 
 impl Write for OutputFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file().write(bytes)
+        let name_the_file =
+            |cause: io::Error| io::Error::new(cause.kind(), format!("cannot write {}: {cause}", self.path.display()));
+        self.file().write(bytes).map_err(name_the_file)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -96,13 +96,16 @@ pub fn group(report: &Report) -> Option<String> {
     let shifts = subject.size.pow(2).max(1);
     let turns = report.symmetries as usize / shifts;
     if turns <= 1 {
-        return Some(format!("{shifts} shifts of the torus"));
+        return Some(format!("the {shifts} shifts of the torus"));
     }
-    let kinds = match subject.rule {
-        Rule::Sequential => "rotating, reflecting or reversing all arrows",
-        Rule::Simultaneous => "rotating or reflecting",
+    let reversal = match subject.rule {
+        Rule::Sequential => ", with or without every arrow reversed,",
+        Rule::Simultaneous => "",
     };
-    Some(format!("{shifts} shifts of the torus × {turns} ways of {kinds} that keep {}", subject.symbols))
+    let symbols = subject.symbols;
+    Some(format!(
+        "the {shifts} shifts of the torus × the {turns} rotations and reflections{reversal} that keep the symbols {symbols}"
+    ))
 }
 
 /// What the kept boards are: `76 boards, one of each class found`.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::MultiProgress;
 use serde::Serialize;
 
@@ -62,7 +62,6 @@ pub fn allow_closed_output(writing: Result<()>) -> Result<()> {
 /// Unlike `print!`, it makes a failure an error and not a panic.
 fn write(text: &str) -> Result<()> {
     let mut output = io::stdout().lock();
-    output.write_all(text.as_bytes())?;
-    output.flush()?;
-    Ok(())
+    let writing = output.write_all(text.as_bytes()).and_then(|()| output.flush());
+    writing.context("cannot write to standard output")
 }

@@ -81,8 +81,11 @@ fn the_summary_gives_the_longest_cycle_and_names_the_group() {
     assert_says(&text, "longest cycle  81, on 10,944 boards\n");
     assert_says(&text, "longest cycle of a board: 36 (9.23%)");
     assert_says(&text, "in 76 classes under 144 symmetries");
-    assert_says(&text, "9 shifts of the torus × 16 ways");
-    assert_says(&sandbox.text("search --size 3 --symbols 012"), "9 shifts of the torus × 4 ways");
+    assert_says(
+        &text,
+        "9 shifts of the torus × the 16 rotations and reflections, with or without every arrow reversed",
+    );
+    assert_says(&sandbox.text("search --size 3 --symbols 012"), "9 shifts of the torus × the 4 rotations");
 }
 
 /// Half the sum of the differences between a sample's shares and those of the exact counts.
