@@ -156,7 +156,8 @@ impl Coordinator {
             self.run_log.note_submission(id);
         }
         if let Some(new_share) = self.store.run_mut(id).reopen(submission.limits(), now) {
-            self.store.writer(id).apply_audit_share(new_share)?;
+            let outcome = self.store.writer(id).apply_audit_share(new_share);
+            self.store.confine_damage(id, outcome)?;
         }
         Ok(())
     }
@@ -230,7 +231,7 @@ impl Coordinator {
         let mut reply = v1::ExchangeResponse::default();
         for result in &request.results {
             match self.receive(caller, result, now) {
-                Err(refusal @ (Error::Malformed(_) | Error::UnknownRun { .. })) => {
+                Err(refusal @ (Error::Malformed(_) | Error::UnknownRun { .. } | Error::DamagedRun { .. })) => {
                     let lease = result.lease.as_ref().map(|lease| lease.id);
                     warn!(lease, worker = %caller.id, %refusal, "refused a result");
                     reply.refusals.push(refusal.to_string());

@@ -13,6 +13,9 @@ use rusqlite::ErrorCode;
 
 const MAX_RUNS_NAMED: usize = 20;
 const MAX_NAME_CHARACTERS: usize = 200;
+/// `ENFILE` and `EMFILE`, which have these numbers on every Unix.
+const TOO_MANY_FILES_IN_SYSTEM: i32 = 23;
+const TOO_MANY_FILES_IN_PROCESS: i32 = 24;
 
 /// A refused request, or a failure of the state folder.
 #[derive(Debug, thiserror::Error)]
@@ -90,6 +93,39 @@ pub enum Error {
     /// A request contradicts what is stored.
     #[error(transparent)]
     Refused(Box<Conflict>),
+    /// The folder cannot be used as it is, though nothing in it need be damaged.
+    #[error(transparent)]
+    Folder(Box<FolderFault>),
+    /// A request names a run that fails its checks. The folder's other runs are served.
+    #[error("the run {name} is damaged ({fault}), so it is not served and gives no count")]
+    DamagedRun {
+        /// Its name.
+        name: String,
+        /// The check that it fails.
+        fault: String,
+    },
+}
+
+/// Why a state folder cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FolderFault {
+    #[error("another process is holding the ledger's write lock")]
+    WriteLocked,
+    #[error("cannot open the ledger: too many files are open")]
+    OutOfDescriptors,
+    #[error("cannot write to the ledger: it or its folder is read-only, or another user's")]
+    ReadOnly,
+    #[error("the ledger in {} was deleted, moved or replaced while in use, so no more can be stored", .0.display())]
+    Replaced(PathBuf),
+    #[error("the ledger in {} was changed while it was being read", .0.display())]
+    ChangedWhileRead(PathBuf),
+    #[error("{} is on a network file system ({kind}), where a ledger cannot be written safely", folder.display())]
+    OnNetwork { folder: PathBuf, kind: String },
+    #[error("a state folder needs the name {}, but that is not a file of coinperm's", .0.display())]
+    UsersOwnFile(PathBuf),
+    #[error("{} is too damaged to salvage: {fault}", folder.display())]
+    BeyondSalvage { folder: PathBuf, fault: String },
 }
 
 /// How a request contradicts what is stored. `settings` are named as in a definition, such as `seed`.
@@ -128,7 +164,12 @@ pub struct RunInFolder {
 impl Error {
     /// Blames `path` for an I/O error.
     pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
-        |cause| Self::File { path: path.into(), cause }
+        |cause| {
+            if is_out_of_descriptors(&cause) {
+                return FolderFault::OutOfDescriptors.into();
+            }
+            Self::File { path: path.into(), cause }
+        }
     }
 
     pub(crate) fn damaged_run(name: &RunName, fault: impl std::fmt::Display) -> Self {
@@ -147,8 +188,17 @@ impl Error {
 
     /// Whether the request is at fault. After any other error, a coordinator's memory may be ahead of its ledger.
     pub fn is_refusal(&self) -> bool {
-        use Error::{Conflict, Malformed, Refused, ShutOut, UnknownRun, Version};
-        matches!(self, Malformed(_) | UnknownRun { .. } | Conflict(_) | Refused(_) | Version { .. } | ShutOut { .. })
+        use Error::{Conflict, DamagedRun, Malformed, Refused, ShutOut, UnknownRun, Version};
+        matches!(
+            self,
+            Malformed(_)
+                | DamagedRun { .. }
+                | UnknownRun { .. }
+                | Conflict(_)
+                | Refused(_)
+                | Version { .. }
+                | ShutOut { .. }
+        )
     }
 }
 
@@ -158,13 +208,36 @@ impl From<Conflict> for Error {
     }
 }
 
+impl From<FolderFault> for Error {
+    fn from(fault: FolderFault) -> Self {
+        Self::Folder(Box::new(fault))
+    }
+}
+
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
-        use ErrorCode::{ConstraintViolation, DatabaseCorrupt, NotADatabase};
+        use ErrorCode::{
+            CannotOpen, ConstraintViolation, DatabaseBusy, DatabaseCorrupt, NotADatabase, ReadOnly, SystemIoFailure,
+            TypeMismatch,
+        };
+        // SQLite tells only which step failed. Why it failed is still in this thread's `errno`.
+        let cause = io::Error::last_os_error();
         match error.sqlite_error_code() {
             // With no code of SQLite's, a column held something that was never written there.
-            Some(DatabaseCorrupt | NotADatabase | ConstraintViolation) | None => Self::Damaged(error.to_string()),
+            Some(DatabaseCorrupt | NotADatabase | ConstraintViolation | TypeMismatch) | None => {
+                Self::Damaged(error.to_string())
+            }
+            Some(DatabaseBusy) => FolderFault::WriteLocked.into(),
+            Some(ReadOnly) => FolderFault::ReadOnly.into(),
+            Some(CannotOpen | SystemIoFailure) if is_out_of_descriptors(&cause) => FolderFault::OutOfDescriptors.into(),
+            // SQLite's own message would have the whole URI in it.
+            Some(CannotOpen) => Self::Storage(format!("it cannot be opened: {cause}")),
+            Some(SystemIoFailure) => Self::Storage(format!("{error}: {cause}")),
             Some(_) => Self::Storage(error.to_string()),
         }
     }
+}
+
+fn is_out_of_descriptors(cause: &io::Error) -> bool {
+    matches!(cause.raw_os_error(), Some(TOO_MANY_FILES_IN_SYSTEM | TOO_MANY_FILES_IN_PROCESS))
 }

@@ -53,9 +53,9 @@ pub use {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::coordinator::{Coordinator, Dispute, ServingOptions};
-    pub use crate::error::{Conflict, Error};
+    pub use crate::error::{Conflict, Error, FolderFault};
     pub use crate::forecast::{DiskWarning, disk_warning};
-    pub use crate::ledger::{Folder, Ledger};
+    pub use crate::ledger::{ALLOW_NETWORK_STATE, Folder, Ledger, check_replaceable};
     pub use crate::merge::{MergeOptions, merge_folders};
     pub use crate::report::{
         Estimate, Histograms, RangeCheck, RangeReport, RangeState, Recompute, Report, RunReader, Shares, Status,

@@ -82,7 +82,7 @@ pub fn merge_folders(
 
 fn read_contents<'a>(folder: &'a Folder, options: MergeOptions) -> Result<Contents<'a>, Error> {
     let read = || {
-        let ledger = Ledger::open(folder)?;
+        let ledger = open_source(folder, options.salvage)?;
         let _snapshot = ledger.snapshot()?;
         let mut runs = Vec::new();
         for name in ledger.run_names()? {
@@ -93,6 +93,10 @@ fn read_contents<'a>(folder: &'a Folder, options: MergeOptions) -> Result<Conten
         Ok(Contents { folder, runs, shut_out: ledger.shut_out().all()? })
     };
     read().map_err(|error| name_the_folder(error, folder))
+}
+
+fn open_source(folder: &Folder, salvage: bool) -> Result<Ledger, Error> {
+    if salvage { Ledger::open_to_salvage(folder) } else { Ledger::open(folder) }
 }
 
 fn load_run(ledger: &Ledger, name: &str, salvage: bool) -> Result<LoadedRun, Error> {
@@ -177,7 +181,7 @@ impl Merger {
             }
         }
         for source in sources {
-            let ledger = Ledger::open(source.folder)?;
+            let ledger = open_source(source.folder, self.salvage)?;
             for run in &source.runs {
                 self.merge_run(&ledger, &run.identity.name).map_err(|error| name_the_folder(error, source.folder))?;
             }

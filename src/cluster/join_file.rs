@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use coinperm_coordinator::internal::Folder;
+use coinperm_coordinator::internal::{Folder, check_replaceable};
 
 use crate::cluster::environment::{COORDINATOR, PIN, TOKEN};
 use crate::cluster::secret_file;
@@ -20,6 +20,12 @@ pub struct JoinFile {
 /// Where the coordinator of `folder` writes its join file.
 pub fn path_in(folder: &Folder) -> PathBuf {
     folder.path().join("join")
+}
+
+/// Fails if the user has a `join` of their own in `folder`.
+pub fn check_name_is_free(folder: &Folder) -> Result<()> {
+    let start = format!("{COORDINATOR}=");
+    Ok(check_replaceable(&path_in(folder), |content| content.starts_with(start.as_bytes()))?)
 }
 
 pub fn read(path: &Path) -> Result<JoinFile> {

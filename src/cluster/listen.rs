@@ -69,6 +69,9 @@ impl Ports {
         // With a lower limit, it serves fewer workers.
         let _ = rlimit::increase_nofile_limit(OPEN_FILES_WANTED);
         let folder = coordinator.folder();
+        if self.admits_workers() {
+            join_file::check_name_is_free(folder)?;
+        }
         let tokens = Tokens::load(folder, token_from_environment()?)?;
 
         if let Some(listener) = self.grpc {

@@ -4,7 +4,9 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use coinperm_coordinator::internal::{Handle, Ledger, LiveState, RunReader, ServingOptions, Submission, disk_warning};
+use coinperm_coordinator::internal::{
+    Error as StateError, Handle, Ledger, LiveState, RunReader, ServingOptions, Submission, disk_warning,
+};
 use coinperm_worker::internal::{Settings, work};
 use tokio::time::sleep;
 use tracing::warn;
@@ -104,8 +106,12 @@ async fn show_progress(coordinator: &Handle, name: &str) -> Result<()> {
     let mut display = ProgressDisplay::new();
     loop {
         sleep(REFRESH).await;
-        let report = coordinator.report(name.to_owned()).await?;
-        display.show(&report);
+        match coordinator.report(name.to_owned()).await {
+            Ok(report) => display.show(&report),
+            // A lack of descriptors, say, need not stop the search. If the folder is lost, its owner says so.
+            Err(StateError::Folder(_)) => {}
+            Err(other) => return Err(other.into()),
+        }
     }
 }
 

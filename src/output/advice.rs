@@ -1,6 +1,8 @@
 //! What a user of the command line can do about an error. The libraries give only the cause.
 
-use coinperm_coordinator::internal::{Conflict, Error as StateError};
+use std::io::ErrorKind;
+
+use coinperm_coordinator::internal::{ALLOW_NETWORK_STATE, Conflict, Error as StateError, FolderFault};
 use coinperm_core::DefinitionError;
 use coinperm_worker::internal::WorkError;
 
@@ -15,6 +17,9 @@ pub fn explained(error: &anyhow::Error) -> String {
 fn advice(error: &anyhow::Error) -> Option<String> {
     if let Some(StateError::Refused(conflict)) = error.downcast_ref() {
         return on_conflict(conflict);
+    }
+    if let Some(StateError::Folder(fault)) = error.downcast_ref() {
+        return on_folder(fault);
     }
     if let Some(error) = error.downcast_ref::<StateError>() {
         return on_state(error).map(str::to_owned);
@@ -40,17 +45,42 @@ fn on_state(error: &StateError) -> Option<&'static str> {
     match error {
         StateError::NoState(_) => Some("name the right one with --state, or start a search"),
         StateError::Owned(_) => Some("stop it, join it, or use another --state"),
-        StateError::Damaged(_) => {
+        StateError::Damaged(_) | StateError::DamagedRun { .. } => {
             Some("restore a copy, or rescue the sound ranges with `coinperm merge --salvage FOLDER --state NEW-FOLDER`")
         }
         StateError::Unbalanced(..) => Some("run it again with --audit 1 to mend it"),
         StateError::Storage(_) => Some(
-            "if the disk is full or the folder is read-only, mend that and run the same command again; \
+            "if the disk is full or failing, or a quota or a permission is in the way, mend that and run the same command again; \
              everything stored so far is kept",
         ),
+        StateError::File { cause, .. } if matches!(cause.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
+            Some("free some space, or use another --state")
+        }
         StateError::File { .. } => Some("check the path and its permissions, or use another --state"),
         _ => None,
     }
+}
+
+fn on_folder(fault: &FolderFault) -> Option<String> {
+    let advice = match fault {
+        FolderFault::WriteLocked => {
+            "close whatever has ledger.sqlite open, such as an SQLite shell, and run the same command again"
+        }
+        FolderFault::OutOfDescriptors => "raise the limit with `ulimit -n`, and run the same command again",
+        FolderFault::ReadOnly => "mend its permissions, or go on in a copy: `coinperm merge FOLDER --state NEW-FOLDER`",
+        FolderFault::Replaced(_) => "if the folder was moved, run the same command with its new --state",
+        FolderFault::ChangedWhileRead(_) => "run the same command again",
+        FolderFault::OnNetwork { .. } => {
+            return Some(format!(
+                "give a --state on a local disk, and bring any stored work there with `coinperm merge FOLDER --state \
+                 LOCAL-FOLDER`. If only one machine at a time will use the folder, you may set {ALLOW_NETWORK_STATE}=1"
+            ));
+        }
+        FolderFault::UsersOwnFile(_) => "it is untouched; move it, or give --state a folder of its own",
+        FolderFault::BeyondSalvage { .. } => "only a copy can help",
+        _ => return None,
+    };
+    Some(advice.to_owned())
 }
 
 fn on_conflict(conflict: &Conflict) -> Option<String> {

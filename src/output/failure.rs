@@ -37,6 +37,9 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
 
 fn is_bad_input(error: &anyhow::Error) -> bool {
     if let Some(cause) = error.downcast_ref::<StateError>() {
+        if let StateError::DamagedRun { .. } = cause {
+            return false;
+        }
         return cause.is_refusal() || matches!(cause, StateError::NoState(_));
     }
     error.is::<BadInput>() || error.is::<Malformed>() || error.is::<DefinitionError>()

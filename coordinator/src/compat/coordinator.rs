@@ -129,7 +129,6 @@ impl Ledger {
     /// Leaves a request for the folder's owner, which takes it within a tick.
     #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
     pub fn leave_request(&self, run: &str, steering: v1::Steering) -> Result<(), Error> {
-        self.requests().add(run, as_todays_steering(steering))?;
-        self.commit()
+        self.store_request(run, as_todays_steering(steering))
     }
 }

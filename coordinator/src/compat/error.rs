@@ -6,6 +6,7 @@ use crate::error::Error;
 pub fn as_released(error: Error) -> Error {
     match error {
         Error::Refused(conflict) => Error::Conflict(conflict.to_string()),
+        Error::DamagedRun { fault, .. } => Error::Damaged(fault),
         other => other,
     }
 }

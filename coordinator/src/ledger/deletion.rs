@@ -55,8 +55,7 @@ impl<'a> Deletions<'a> {
             return Ok(());
         }
         self.database.query("VACUUM")?.execute([])?;
-        // The file shrinks when the log is copied into it. A passive checkpoint waits for no reader.
-        self.database.query("PRAGMA wal_checkpoint(PASSIVE)")?.exists([])?;
-        Ok(())
+        // The file shrinks when the log is copied into it.
+        self.database.checkpoint()
     }
 }

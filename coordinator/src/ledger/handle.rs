@@ -1,13 +1,15 @@
 //! Opening a folder's ledger, and the way to each of its tables.
 
-use coinperm_proto::internal::{LeaseId, RunName};
+use coinperm_proto::internal::{LeaseId, RunName, v1};
 
-use super::database::{Database, Snapshot, check_header};
+use super::damaged_runs::DamagedRuns;
+use super::database::{Database, Snapshot};
 use super::deletion::Deletions;
 use super::folder::{Folder, Lock};
 use super::requests::RequestsTable;
 use super::results::ResultsTable;
 use super::runs::RunsTable;
+use super::salvage;
 use super::shut_out::ShutOutTable;
 use super::spaces::SpaceCache;
 use crate::error::Error;
@@ -25,34 +27,40 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// Opens a folder's ledger beside its owner, if it has one.
+    /// Opens a folder's ledger to read it, beside its owner if it has one. That changes nothing in the folder.
     pub fn open(folder: &Folder) -> Result<Self, Error> {
-        let path = folder.ledger_path();
-        let exists = path.try_exists().map_err(Error::file(&path))?;
-        if !exists {
-            return Err(Error::NoState(folder.path().to_owned()));
-        }
-        check_header_unless_owned(folder)?;
-        let database = match Database::open(&path) {
-            // In a read-only folder SQLite cannot make its side files. With none there, the main file is everything.
-            Err(Error::Storage(_)) if !folder.is_owned() && !path.with_extension("sqlite-wal").exists() => {
-                Database::open_immutable(&path)?
-            }
-            opened => opened?,
+        let database = Database::open_to_read(folder)?;
+        Ok(Self { database, spaces: folder.spaces().clone() })
+    }
+
+    /// Opens what can still be read of a folder's ledger. Its rows may yet fail their checks.
+    pub(crate) fn open_to_salvage(folder: &Folder) -> Result<Self, Error> {
+        let ledger = match Self::open(folder) {
+            Ok(ledger) => Some(ledger),
+            Err(Error::Damaged(_)) if folder.path().is_dir() => None,
+            Err(other) => return Err(other),
         };
+        let mut snapshot = None;
+        if let Some(ledger) = &ledger {
+            // While this lasts, an owner changes no page of the main file but those that are in its log.
+            snapshot = Some(ledger.snapshot()?);
+        }
+        let is_sound = match ledger.as_ref().map(Self::check_integrity) {
+            Some(Ok(())) => true,
+            Some(Err(Error::Damaged(_))) | None => false,
+            Some(Err(other)) => return Err(other),
+        };
+        if is_sound {
+            return Self::open(folder);
+        }
+        let database = Database::private(salvage::copy_readable_rows(folder)?)?;
+        drop(snapshot);
         Ok(Self { database, spaces: folder.spaces().clone() })
     }
 
     /// Takes ownership of a folder, and creates it and its ledger if need be.
     pub(crate) fn open_as_owner(folder: &Folder) -> Result<(Self, Lock), Error> {
-        check_header_unless_owned(folder)?;
-        let lock = folder.lock()?;
-        let path = folder.ledger_path();
-        if !path.exists() {
-            Database::create(&path)?;
-        }
-        let database = Database::open(&path)?;
-        database.sync_every_commit()?;
+        let (database, lock) = Database::open_as_owner(folder)?;
         Ok((Self { database, spaces: folder.spaces().clone() }, lock))
     }
 
@@ -81,6 +89,10 @@ impl Ledger {
 
     pub(crate) fn results(&self, run: RunId) -> ResultsTable<'_> {
         ResultsTable::new(&self.database, run)
+    }
+
+    pub(crate) fn damaged_runs(&self) -> DamagedRuns<'_> {
+        DamagedRuns::new(&self.database)
     }
 
     pub(crate) fn shut_out(&self) -> ShutOutTable<'_> {
@@ -113,23 +125,36 @@ impl Ledger {
 
     /// For the simulation, which has SQLite fail.
     pub(crate) fn connection(&mut self) -> &mut rusqlite::Connection {
-        self.database.connection()
+        self.database.connection_mut()
     }
 
     /// The names of the runs, oldest first.
     pub fn run_names(&self) -> Result<Vec<String>, Error> {
+        self.database.catch_up()?;
         self.runs().names()
     }
 
     /// Leaves a request for the folder's owner, which takes it within a tick.
     #[doc(hidden)]
     pub fn request_steering(&self, run: &RunName, steering: Steering) -> Result<(), Error> {
-        self.requests().add(run.as_str(), steering.into())?;
-        self.commit()
+        self.store_request(run.as_str(), steering.into())
+    }
+
+    pub(crate) fn store_request(&self, run: &str, steering: v1::Steering) -> Result<(), Error> {
+        self.change_requests(|database| RequestsTable::new(database).add(run, steering))
+    }
+
+    /// Commits a change to the table of requests, which is the one write that a reader can make.
+    fn change_requests(&self, change: impl FnOnce(&Database) -> Result<(), Error>) -> Result<(), Error> {
+        let requester = self.database.open_to_request()?;
+        let database = requester.as_ref().unwrap_or(&self.database);
+        change(database)?;
+        database.commit()
     }
 
     /// Whether any request has not been taken yet.
     pub fn has_requests(&self) -> Result<bool, Error> {
+        self.database.catch_up()?;
         self.requests().has_any()
     }
 }
@@ -147,15 +172,11 @@ impl Ledger {
     }
 
     pub fn request_deletion(folder: &Folder, name: &str) -> Result<(), Error> {
-        let ledger = Self::open(folder)?;
-        ledger.deletions().request(name)?;
-        ledger.commit()
+        Self::open(folder)?.change_requests(|database| Deletions::new(database).request(name))
     }
 
     pub fn withdraw_deletion(folder: &Folder, name: &str) -> Result<(), Error> {
-        let ledger = Self::open(folder)?;
-        ledger.deletions().drop_request(name)?;
-        ledger.commit()
+        Self::open(folder)?.change_requests(|database| Deletions::new(database).drop_request(name))
     }
 
     /// Whether the owner has yet to take the request.
@@ -163,12 +184,4 @@ impl Ledger {
         let requested = self.deletions().requested()?;
         Ok(requested.iter().any(|other| other == name))
     }
-}
-
-/// Reading the header would drop the locks that another connection of this process holds on the file.
-fn check_header_unless_owned(folder: &Folder) -> Result<(), Error> {
-    if folder.is_owned() {
-        return Ok(());
-    }
-    check_header(&folder.ledger_path())
 }

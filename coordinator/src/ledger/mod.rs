@@ -4,19 +4,31 @@
 //! rest of the format.
 
 mod activity;
+mod commit_mark;
+mod connect;
+mod damaged_runs;
 mod database;
 mod deletion;
+mod file_state;
+mod file_system;
 mod folder;
 mod handle;
+mod locks;
+mod own_files;
+mod owning;
+mod raw;
+mod reading;
 mod requests;
 mod results;
 mod row;
 mod runs;
+mod salvage;
 mod shut_out;
 mod spaces;
 
 pub use activity::{Activity, LeaseActivity, RunActivity, WorkerActivity};
 pub use database::Snapshot;
-pub use folder::{Folder, Lock};
+pub use folder::{ALLOW_NETWORK_STATE, Folder, Lock};
 pub use handle::Ledger;
+pub use own_files::check_replaceable;
 pub use results::ResultsTable;

@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 use tonic::transport::Identity;
 
 use crate::error::Error;
-use crate::ledger::Folder;
+use crate::ledger::{Folder, check_replaceable};
 
 const TOKEN_BYTES: usize = 32;
 
@@ -56,7 +56,9 @@ impl Tokens {
             None => read_or_create_token(&folder.path().join("token"))?,
         };
         let worker = user.for_workers();
-        write_private(&folder.path().join("worker-token"), &format!("{}\n", worker.reveal()))?;
+        let path = folder.path().join("worker-token");
+        check_replaceable(&path, is_worker_token)?;
+        write_private(&path, &format!("{}\n", worker.reveal()))?;
         Ok(Self { user, worker })
     }
 
@@ -80,9 +82,21 @@ impl Tokens {
     }
 }
 
+/// It is a hash, in hexadecimal, on one line.
+fn is_worker_token(content: &[u8]) -> bool {
+    let line = content.strip_suffix(b"\n").unwrap_or_default();
+    hex::decode(line).is_ok_and(|hash| hash.len() == TOKEN_BYTES)
+}
+
+/// Ours all have the name that rcgen gives them.
+fn is_self_made_certificate(content: &[u8]) -> bool {
+    let name = b"rcgen self signed cert";
+    CertificateDer::from_pem_slice(content).is_ok_and(|der| der.windows(name.len()).any(|window| window == name))
+}
+
 fn read_or_create_token(path: &Path) -> Result<Token, Error> {
     let failure = |cause: String| Error::File { path: path.to_owned(), cause: io::Error::other(cause) };
-    if !path.exists() {
+    if !path.exists() && !path.is_symlink() {
         let mut bytes = [0; TOKEN_BYTES];
         getrandom::fill(&mut bytes).map_err(|cause| failure(cause.to_string()))?;
         write_private(path, &format!("{}\n", hex::encode(bytes)))?;
@@ -112,7 +126,8 @@ impl Certificate {
     pub fn of_folder(folder: &Folder, hosts: Vec<String>) -> Result<Self, Error> {
         // The key's file holds the certificate too, so that the two can never come from different attempts.
         let path = folder.path().join("tls-key.pem");
-        if !path.exists() {
+        if !path.exists() && !path.is_symlink() {
+            check_replaceable(&folder.path().join("tls-cert.pem"), is_self_made_certificate)?;
             let made = rcgen::generate_simple_self_signed(hosts).map_err(|cause| Error::Tls(cause.to_string()))?;
             let certificate = made.cert.pem();
             let key = made.signing_key.serialize_pem();

@@ -32,6 +32,7 @@ impl Handle {
     /// Takes ownership of `folder`, and starts its coordinator. Must be called within a Tokio runtime.
     pub fn start(folder: &Folder, options: ServingOptions) -> Result<(Self, OwnerThread), Error> {
         let coordinator = Coordinator::open(folder, options)?;
+        folder.set_serving(true);
         let (messages, inbox) = mpsc::channel();
         let live_state = LatestLiveState::default();
         let own_folder = folder.clone();
@@ -111,6 +112,7 @@ impl Handle {
 
     /// Asks the coordinator to commit and stop.
     pub fn close(&self) {
+        self.folder.set_serving(false);
         // It may have stopped already.
         let _ = self.messages.send(Message::Close);
     }

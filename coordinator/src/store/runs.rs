@@ -27,6 +27,19 @@ struct Entry {
     unsaved_intervals: BTreeSet<BigUint>,
 }
 
+/// A run that fails its checks. It is not served, and keeps its name and its id.
+#[derive(Debug)]
+struct DamagedRun {
+    name: String,
+    fault: String,
+}
+
+impl DamagedRun {
+    fn refusal(&self) -> Error {
+        Error::DamagedRun { name: self.name.clone(), fault: self.fault.clone() }
+    }
+}
+
 /// The runs of a folder that this process owns. No change is durable until [`commit`](Self::commit).
 ///
 /// An id stays valid until its run is [deleted](Self::delete), and this never gives it to another run.
@@ -36,6 +49,8 @@ pub struct Store {
     runs: BTreeMap<RunId, Entry>,
     /// The greatest id of a run that this has deleted.
     last_deleted: Option<RunId>,
+    /// One that was found to be damaged after it was loaded is in `runs` too, for the leases that it has out.
+    damaged: BTreeMap<RunId, DamagedRun>,
     /// By worker, the reason.
     shut_out: BTreeMap<WorkerId, String>,
     /// After the ledger, so that it is released last.
@@ -60,19 +75,46 @@ impl Store {
     }
 
     fn load(ledger: Ledger, lock: Option<Lock>) -> Result<Self, Error> {
-        let mut runs = BTreeMap::new();
-        for name in ledger.run_names()? {
-            let entry = load_entry(&ledger, &name)?;
-            runs.insert(entry.run.summary().id(), entry);
-        }
         let shut_out = ledger.shut_out().all()?;
-        Ok(Self { ledger, runs, last_deleted: None, shut_out, lock })
+        let mut store =
+            Self { ledger, runs: BTreeMap::new(), damaged: BTreeMap::new(), last_deleted: None, shut_out, lock };
+        for (id, name) in store.ledger.damaged_runs().ids_and_names()? {
+            match load_entry(&store.ledger, &name) {
+                Ok(entry) => {
+                    store.runs.insert(id, entry);
+                }
+                Err(Error::Damaged(fault)) => store.stop_serving(id, name, fault),
+                Err(Error::UnknownRun { .. }) => store.stop_serving(id, name, "its name is damaged".to_owned()),
+                Err(other) => return Err(other),
+            }
+        }
+        Ok(store)
+    }
+
+    fn stop_serving(&mut self, id: RunId, name: String, fault: String) {
+        warn!(run = name, fault, "a run is damaged, and is not served");
+        self.damaged.insert(id, DamagedRun { name, fault });
+    }
+
+    /// Turns damage that was met in one run's results into a refusal of that run, so that the others go on.
+    pub fn confine_damage<Output>(&mut self, id: RunId, outcome: Result<Output, Error>) -> Result<Output, Error> {
+        let Err(Error::Damaged(fault)) = outcome else {
+            return outcome;
+        };
+        // The change is half made. With no totals the run gives no count, to a reader or after a restart.
+        self.ledger.damaged_runs().discard_totals(id)?;
+        let name = self.run(id).summary().name().to_string();
+        self.stop_serving(id, name, fault);
+        Err(self.damaged[&id].refusal())
     }
 
     /// Makes everything so far durable, all or nothing.
     pub fn commit(&mut self) -> Result<(), Error> {
         let table = self.ledger.runs();
-        for entry in self.runs.values_mut() {
+        for (id, entry) in &mut self.runs {
+            if self.damaged.contains_key(id) {
+                continue;
+            }
             let summary = entry.run.summary();
             let has_new_record = entry.saved_record.as_ref() != Some(summary.record());
             if has_new_record || !entry.unsaved_intervals.is_empty() {
@@ -94,9 +136,10 @@ impl Store {
         &mut self.ledger
     }
 
-    /// The runs, oldest first.
+    /// The runs that are not known to be damaged, oldest first.
     pub fn runs(&self) -> impl Iterator<Item = &Run> {
-        self.runs.values().map(|entry| &entry.run)
+        let sound = self.runs.iter().filter(|(id, _)| !self.damaged.contains_key(id));
+        sound.map(|(_, entry)| &entry.run)
     }
 
     pub fn run(&self, id: RunId) -> &Run {
@@ -118,31 +161,42 @@ impl Store {
         if let Some(run) = self.runs().find(|run| run.summary().name().as_str() == name) {
             return Ok(run.summary().id());
         }
+        if let Some(damaged) = self.damaged.values().find(|damaged| damaged.name == name) {
+            return Err(damaged.refusal());
+        }
         let known = self.runs().map(|run| run.summary().name().as_str());
         Err(Error::unknown_run(name, known))
     }
 
     /// The run with this name, which is created if need be, and refused if it is another run.
     pub fn find_or_create(&mut self, name: &RunName, space: &Arc<Space>, keep: Keep) -> Result<RunId, Error> {
-        if let Ok(id) = self.find(name.as_str()) {
-            let settings = self.run(id).summary().differences(space, keep);
-            if !settings.is_empty() {
-                return Err(Conflict::DifferentRun { name: name.clone(), settings }.into());
-            }
-            return Ok(id);
+        let id = match self.find(name.as_str()) {
+            Err(Error::UnknownRun { .. }) => return self.create(name, space, keep),
+            found => found?,
+        };
+        let settings = self.run(id).summary().differences(space, keep);
+        if !settings.is_empty() {
+            return Err(Conflict::DifferentRun { name: name.clone(), settings }.into());
         }
+        Ok(id)
+    }
+
+    fn create(&mut self, name: &RunName, space: &Arc<Space>, keep: Keep) -> Result<RunId, Error> {
         if self.runs.len() >= MAX_RUNS {
             return Err(Conflict::TooManyRuns(MAX_RUNS).into());
         }
         let last_id = self.runs.keys().next_back().copied().max(self.last_deleted);
-        let id = last_id.map_or(RunId::FIRST, RunId::next);
+        let mut id = last_id.map_or(RunId::FIRST, RunId::next);
+        while self.ledger.damaged_runs().is_in_use(id)? {
+            id = id.next();
+        }
         let identity = RunIdentity { id, name: name.clone(), space: Arc::clone(space), keep };
         let run = Run::new(LoadedRun { identity, record: RunRecord::default(), coverage: Coverage::default() });
         self.runs.insert(id, Entry { run, saved_record: None, unsaved_intervals: BTreeSet::new() });
         Ok(id)
     }
 
-    /// Removes a run for good, and commits. Gives its id, unless it was too damaged to load.
+    /// Removes a run for good, and commits. Gives its id.
     pub fn delete(&mut self, name: &str) -> Result<Option<RunId>, Error> {
         // The deletion gets a transaction of its own, so that a damaged page fails nothing else.
         self.commit()?;
@@ -159,10 +213,12 @@ impl Store {
             warn!(%cause, "the deleted run's disk space stays in the ledger, for later results");
         }
 
-        let Ok(id) = self.find(name) else {
+        let damaged_id = self.damaged.iter().find(|(_, damaged)| damaged.name == name).map(|(&id, _)| id);
+        let Some(id) = damaged_id.or(self.find(name).ok()) else {
             return Ok(None);
         };
         self.runs.remove(&id);
+        self.damaged.remove(&id);
         self.last_deleted = self.last_deleted.max(Some(id));
         Ok(Some(id))
     }
@@ -180,9 +236,16 @@ impl Store {
         error!(%worker, reason, "a worker is shut out, and all its results are withdrawn");
         self.shut_out.insert(worker.clone(), reason.to_owned());
         self.ledger.shut_out().add(worker, reason)?;
-        let ids: Vec<RunId> = self.runs.keys().copied().collect();
+        for &id in self.damaged.keys() {
+            self.ledger.damaged_runs().discard_totals_involving(id, worker)?;
+        }
+        let ids: Vec<RunId> = self.runs().map(|run| run.summary().id()).collect();
         for id in ids {
-            self.writer(id).withdraw(worker)?;
+            let outcome = self.writer(id).withdraw(worker);
+            match self.confine_damage(id, outcome) {
+                Err(Error::DamagedRun { .. }) => {}
+                outcome => outcome?,
+            }
         }
         Ok(())
     }

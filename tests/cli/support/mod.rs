@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod fake_worker;
+pub mod files;
 pub mod fixtures;
 pub mod port;
 pub mod process;
