@@ -62,7 +62,9 @@ pub mod internal {
         StopReason, Subject, Verification, all_reports, check_range, verify,
     };
     pub use crate::report::{EtaLimit, WorkerReport, worker_reports};
-    pub use crate::server::{Certificate, Handle, OwnerThread, Role, Tokens, serve, server, write_private};
+    pub use crate::server::{
+        Certificate, Handle, OwnerThread, Role, Tokens, serve, server, web_tls_config, write_private,
+    };
     pub use crate::server::{Message, Owner, Surroundings, ThirdComputation};
     pub use crate::state::audits::AuditCounts;
     pub use crate::state::lease::Purpose;

@@ -7,9 +7,10 @@ use std::time::Duration;
 use tonic::metadata::AsciiMetadataValue;
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
-use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Uri};
-use tonic::{Request, Status};
+use tonic::transport::{Channel, ClientTlsConfig, Endpoint, Uri};
+use tonic::{Code, Request, Status};
 
+use crate::authority::Authorities;
 use crate::generated::frozen::runs_client::RunsClient;
 use crate::generated::frozen::work_client::WorkClient;
 use crate::generated::v1;
@@ -57,17 +58,19 @@ pub struct Connection(Authorized);
 impl Connection {
     /// Must be called within a Tokio runtime.
     pub fn new(address: Uri, trust: Trust, token: &Token) -> Result<Self, tonic::transport::Error> {
+        // A URL has an IPv6 address in brackets, and TLS has it without.
+        let host = address.host().unwrap_or_default().trim_matches(['[', ']']);
+        let tls = ClientTlsConfig::new().domain_name(host).timeout(CONNECT_TIMEOUT);
         let endpoint = Endpoint::from(address)
             .connect_timeout(CONNECT_TIMEOUT)
             .timeout(CALL_TIMEOUT)
             .http2_keep_alive_interval(KEEPALIVE)
             .keep_alive_timeout(KEEPALIVE)
             .keep_alive_while_idle(true);
-        let tls = ClientTlsConfig::new().timeout(CONNECT_TIMEOUT);
         let endpoint = match trust {
             Trust::Plaintext => endpoint,
             Trust::Pin(fingerprint) => endpoint.tls_config_with_verifier(tls, Arc::new(Pinned::new(fingerprint)))?,
-            Trust::Authority(pem) => endpoint.tls_config(tls.ca_certificate(Certificate::from_pem(pem)))?,
+            Trust::Authority(pem) => endpoint.tls_config_with_verifier(tls, Arc::new(Authorities::new(&pem)))?,
             Trust::System => endpoint.tls_config(tls.with_native_roots())?,
         };
         let header = format!("Bearer {}", token.reveal());
@@ -102,11 +105,38 @@ pub fn runs_client(connection: &Connection) -> v1::runs_client::RunsClient<Autho
 /// Whether a failed call may succeed if it is repeated. An expired deadline arrives as `Cancelled`.
 pub fn is_transient(status: &Status) -> bool {
     use tonic::Code::{Aborted, Cancelled, DeadlineExceeded, Internal, Unavailable, Unknown};
-    let is_about_a_certificate = explain(status).contains("certificate");
-    if is_about_a_certificate {
+    if is_about_a_certificate(status) {
         return false;
     }
+    if is_plain_http_error(status) {
+        return true;
+    }
     matches!(status.code(), Aborted | Cancelled | DeadlineExceeded | Internal | Unavailable | Unknown)
+}
+
+/// [`is_transient`], for a call that every coordinator has. A proxy that speaks gRPC answers `Unimplemented` while it has
+/// no route, and `ResourceExhausted` while it sheds load.
+#[doc(hidden)]
+pub fn is_worth_repeating(status: &Status) -> bool {
+    is_transient(status) || matches!(status.code(), Code::Unimplemented | Code::ResourceExhausted)
+}
+
+/// Whether the coordinator refused the token, or its certificate was not the one expected.
+#[doc(hidden)]
+pub fn is_about_credentials(status: &Status) -> bool {
+    let is_token_refused = status.code() == Code::Unauthenticated && !is_plain_http_error(status);
+    is_token_refused || is_about_a_certificate(status)
+}
+
+/// Only a failure of our own connection has a source. A proxy may speak of its certificates too.
+fn is_about_a_certificate(status: &Status) -> bool {
+    status.source().is_some() && explain(status).contains("certificate")
+}
+
+/// A coordinator always answers in gRPC, so a bare 404 or 403 is from something in between. tonic gives it the code of a
+/// refusal, and only its message tells the two apart.
+fn is_plain_http_error(status: &Status) -> bool {
+    status.message().starts_with("grpc-status header missing")
 }
 
 /// The message of a failed call, or the root cause where the connection failed.

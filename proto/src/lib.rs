@@ -2,6 +2,7 @@
 //!
 //! [`client::Connection`] reaches a coordinator, and [`v1`] has the messages to send it.
 
+mod authority;
 pub mod client;
 mod compat;
 mod convert;
@@ -26,7 +27,7 @@ pub use token::{Token, TokenError};
 /// What the other crates of coinperm share. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::client::{runs_client, work_client};
+    pub use crate::client::{is_about_credentials, is_worth_repeating, runs_client, work_client};
     pub use crate::convert::parse_field;
     pub use crate::generated::ledger::v1 as records;
     pub use crate::generated::v1;

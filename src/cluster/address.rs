@@ -1,7 +1,9 @@
 //! A coordinator's address, as a person writes it.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv6Addr};
+use std::str::FromStr;
 
+use tokio_rustls::rustls::pki_types::ServerName;
 use tonic::transport::Uri;
 
 pub const DEFAULT_PORT: u16 = 7625;
@@ -40,6 +42,33 @@ pub fn parse(url: &str) -> Option<Address> {
     Some(Address { scheme, host: host.to_owned(), port })
 }
 
+/// How other machines reach this one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Advertised {
+    /// An IPv6 address is in brackets.
+    pub host: String,
+    /// Where a router or a tunnel forwards another port to the one that workers call.
+    pub port: Option<u16>,
+}
+
+impl FromStr for Advertised {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if let Ok(address) = text.parse::<Ipv6Addr>() {
+            return Ok(Self { host: format!("[{address}]"), port: None });
+        }
+        let advice = || format!("write it like lab-1, 192.0.2.1, ::1 or lab-1:{DEFAULT_PORT}");
+        let Address { host, port, .. } = parse(text).ok_or_else(advice)?;
+        let suits_tls = ServerName::try_from(host.trim_matches(['[', ']'])).is_ok();
+        if text.contains('/') || port == 0 || !suits_tls {
+            return Err(advice());
+        }
+        let port = if text.trim() == host { None } else { Some(port) };
+        Ok(Self { host, port })
+    }
+}
+
 /// Whether `host` can only be this machine.
 pub fn is_loopback(host: &str) -> bool {
     match host.trim_matches(['[', ']']).parse::<IpAddr>() {
@@ -61,6 +90,22 @@ mod tests {
         );
         for url in ["", "host:port", "host:99999", "ftp://host", "http://user@host:1", "http://host:1/path", "a b"] {
             assert_eq!(parse(url), None, "{url}");
+        }
+    }
+
+    #[test]
+    fn what_is_advertised_is_an_address_or_is_refused() {
+        let cases = [
+            ("lab-1", "lab-1", None),
+            ("::1", "[::1]", None),
+            ("[::1]:80", "[::1]", Some(80)),
+            ("a:80", "a", Some(80)),
+        ];
+        for (text, host, port) in cases {
+            assert_eq!(text.parse(), Ok(Advertised { host: host.to_owned(), port }));
+        }
+        for text in ["", "https://lab-1", "lab-1/", "lab-1:", "lab-1:0", "lab-1:http", "a b", "a..b", "me@lab-1"] {
+            assert!(text.parse::<Advertised>().is_err(), "{text}");
         }
     }
 

@@ -12,6 +12,8 @@ use anyhow::{Context, Result};
 use coinperm_coordinator::internal::Folder;
 use coinperm_proto::Token;
 use coinperm_proto::client::{Connection, Trust};
+use tokio_rustls::rustls::pki_types::CertificateDer;
+use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tonic::transport::Uri;
 
 use crate::cluster::address::{self, Address, DEFAULT_PORT, Scheme, is_loopback};
@@ -34,15 +36,67 @@ pub struct ConnectOptions<'a> {
     pub allows_plaintext: bool,
 }
 
+impl ConnectOptions<'_> {
+    /// Whether every file that is named can be read a second time, which standard input and pipes cannot.
+    pub fn can_be_read_again(&self) -> bool {
+        let mut paths = [self.token_file, self.join_file, self.authority_file].into_iter().flatten();
+        paths.all(|path| path != Path::new("-") && path.is_file())
+    }
+
+    /// Whether the user named a file of credentials, which somebody may replace.
+    pub fn names_a_file(&self) -> bool {
+        self.token_file.is_some() || self.join_file.is_some() || self.authority_file.is_some()
+    }
+}
+
+/// Where a coordinator is, and the credentials of both sides.
+pub struct Destination {
+    uri: Uri,
+    trust: Trust,
+    token: Token,
+    /// Whether its join file says that it stopped because no work was left.
+    has_ended: bool,
+}
+
+impl Destination {
+    /// Prepares a connection. Nothing is sent until its first call.
+    pub fn connect(&self) -> Result<Remote> {
+        let connection = Connection::new(self.uri.clone(), self.trust.clone(), &self.token)
+            .context("cannot set up TLS; give --pin or --ca-cert")?;
+        Ok(Remote::new(connection, self.uri.clone()))
+    }
+
+    /// Like `https://lab-1:7625`.
+    pub fn address(&self) -> String {
+        self.uri.to_string().trim_end_matches('/').to_owned()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    /// Whether a connection to one would serve for the other.
+    pub fn connects_like(&self, other: &Self) -> bool {
+        let has_same_trust = match (&self.trust, &other.trust) {
+            (Trust::Plaintext, Trust::Plaintext) | (Trust::System, Trust::System) => true,
+            (Trust::Pin(own), Trust::Pin(others)) => own == others,
+            (Trust::Authority(own), Trust::Authority(others)) => own == others,
+            _ => false,
+        };
+        self.uri == other.uri && has_same_trust && self.token.matches(other.token.reveal().as_bytes())
+    }
+}
+
 /// What the user's join file, or else the environment, says about the coordinator.
 struct Defaults {
     url: Option<String>,
     pin: Option<String>,
     token: Option<String>,
+    has_ended: bool,
 }
 
-/// Prepares a connection. Nothing is sent until its first call.
-pub fn connect(options: &ConnectOptions, folder: &Folder) -> Result<Remote> {
+/// Reads the files and the environment as they are now.
+pub fn find_destination(options: &ConnectOptions, folder: &Folder) -> Result<Destination> {
     let defaults = read_defaults(options.join_file)?;
     let mut folder_join = join_file::read(&join_file::path_in(folder)).ok();
     let address = choose_address(options, &defaults, folder_join.as_ref())?;
@@ -65,9 +119,13 @@ pub fn connect(options: &ConnectOptions, folder: &Folder) -> Result<Remote> {
 
     let scheme = if matches!(trust, Trust::Plaintext) { "http" } else { "https" };
     let uri: Uri = format!("{scheme}://{host}:{port}").parse()?;
-    let connection =
-        Connection::new(uri.clone(), trust, &token).context("cannot set up TLS; give --pin or --ca-cert")?;
-    Ok(Remote::new(connection, uri))
+    // A join file speaks only for the address that it gave.
+    let has_ended = match (options.url, &defaults.url) {
+        (Some(_), _) => false,
+        (None, Some(_)) => defaults.has_ended,
+        (None, None) => folder_join.is_some_and(|join| join.has_ended),
+    };
+    Ok(Destination { uri, trust, token, has_ended })
 }
 
 fn read_defaults(join_path: Option<&Path>) -> Result<Defaults> {
@@ -76,10 +134,11 @@ fn read_defaults(join_path: Option<&Path>) -> Result<Defaults> {
             url: environment::variable(COORDINATOR),
             pin: environment::variable(PIN),
             token: environment::variable(TOKEN),
+            has_ended: false,
         });
     };
     let join = join_file::read(path)?;
-    Ok(Defaults { url: Some(join.url), pin: join.pin, token: Some(join.token) })
+    Ok(Defaults { url: Some(join.url), pin: join.pin, token: Some(join.token), has_ended: join.has_ended })
 }
 
 fn choose_address(options: &ConnectOptions, defaults: &Defaults, folder_join: Option<&JoinFile>) -> Result<Address> {
@@ -101,9 +160,7 @@ fn is_same_coordinator(join: &JoinFile, address: &Address) -> bool {
 
 fn choose_trust(options: &ConnectOptions, address: &Address, pin: Option<&str>) -> Result<Trust> {
     let trust = if let Some(path) = options.authority_file {
-        let certificates =
-            fs::read(path).map_err(|cause| bad_input(format!("cannot read {}: {cause}", path.display())))?;
-        Trust::Authority(certificates)
+        Trust::Authority(read_certificates(path)?)
     } else if let Some(pin) = pin {
         Trust::Pin(parse_pin(pin)?)
     } else if address.scheme == Some(Scheme::Https) {
@@ -118,6 +175,14 @@ fn choose_trust(options: &ConnectOptions, address: &Address, pin: Option<&str>) 
         return Err(bad_input("this coordinator uses TLS, so its address begins with https://"));
     }
     Ok(trust)
+}
+
+fn read_certificates(path: &Path) -> Result<Vec<u8>> {
+    let pem = fs::read(path).map_err(|cause| bad_input(format!("cannot read {}: {cause}", path.display())))?;
+    if CertificateDer::from_pem_slice(&pem).is_err() {
+        return Err(bad_input(format!("{} holds no PEM certificate", path.display())));
+    }
+    Ok(pem)
 }
 
 /// Takes a SHA-256 fingerprint, with or without the colons that OpenSSL puts in it.

@@ -10,11 +10,17 @@ use crate::cluster::environment::{COORDINATOR, PIN, TOKEN};
 use crate::cluster::secret_file;
 use crate::output::failure::bad_input;
 
+/// A `search` sets this when it ends, for the workers that it could not tell.
+const ENDED: &str = "COINPERM_ENDED";
+
 /// What a join file says.
+#[derive(Clone, PartialEq, Eq)]
 pub struct JoinFile {
     pub url: String,
     pub pin: Option<String>,
     pub token: String,
+    /// Whether the coordinator stopped because no work was left.
+    pub has_ended: bool,
 }
 
 /// Where the coordinator of `folder` writes its join file.
@@ -40,7 +46,7 @@ pub fn read(path: &Path) -> Result<JoinFile> {
         |name| bad_input(format!("{} does not set {name}; use the `join` file of a state folder", path.display()));
     let url = settings.remove(COORDINATOR).ok_or_else(|| missing(COORDINATOR))?;
     let token = settings.remove(TOKEN).ok_or_else(|| missing(TOKEN))?;
-    Ok(JoinFile { url, pin: settings.remove(PIN), token })
+    Ok(JoinFile { url, pin: settings.remove(PIN), token, has_ended: settings.contains_key(ENDED) })
 }
 
 /// The text that [`read`] reads back.
@@ -48,6 +54,9 @@ pub fn text(file: &JoinFile) -> String {
     let mut text = format!("{COORDINATOR}={}\n", file.url);
     if let Some(pin) = &file.pin {
         text += &format!("{PIN}={pin}\n");
+    }
+    if file.has_ended {
+        text += &format!("{ENDED}=1\n");
     }
     text += &format!("{TOKEN}={}\n", file.token);
     text

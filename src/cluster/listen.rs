@@ -1,18 +1,21 @@
-//! Opens a coordinator to the network: its gRPC port, its dashboard, and the line that joins a worker to it.
+//! Opens a coordinator to the network: its gRPC port and its dashboard.
 
 use std::io;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use coinperm_coordinator::internal::{Certificate, Folder, Handle, Tokens, serve, server, write_private};
+use coinperm_coordinator::internal::{Certificate, Folder, Handle, Tokens, serve, server};
 use coinperm_proto::Token;
 use tokio::net::{TcpListener, TcpSocket};
 use tonic::transport::Server;
 use tracing::{error, info};
 
+use crate::cluster::address::Advertised;
 use crate::cluster::environment::{TOKEN, variable};
-use crate::cluster::join_file::{self, JoinFile};
+use crate::cluster::invitation::Invitation;
+use crate::cluster::join_file::JoinFile;
+use crate::cluster::web_tls::WebTls;
 use crate::output::failure::bad_input;
 
 /// A whole cluster may reconnect at once.
@@ -24,8 +27,7 @@ const OPEN_FILES_WANTED: u64 = 1 << 16;
 pub struct ListenOptions {
     pub grpc: Option<SocketAddr>,
     pub http: Option<SocketAddr>,
-    /// The name by which other machines reach this one.
-    pub advertise: Option<String>,
+    pub advertise: Option<Advertised>,
     /// Where a second copy of the join file goes.
     pub join_file: Option<PathBuf>,
     /// Whether loopback gets TLS too.
@@ -55,16 +57,17 @@ impl Ports {
     }
 
     /// Serves in the background until the runtime ends. `serve_dashboard` is given the HTTP port, if there is one.
+    /// Gives the invitation, if workers are admitted.
     pub fn serve<Serving>(
         self,
         coordinator: &Handle,
-        serve_dashboard: impl FnOnce(Server, TcpListener, Handle, Tokens) -> Serving,
-    ) -> Result<()>
+        serve_dashboard: impl FnOnce(Server, TcpListener, Option<WebTls>, Handle, Tokens) -> Serving,
+    ) -> Result<Option<Invitation>>
     where
         Serving: Future<Output = Result<()>> + Send + 'static,
     {
         if self.grpc.is_none() && self.http.is_none() {
-            return Ok(());
+            return Ok(None);
         }
         // With a lower limit, it serves fewer workers.
         let _ = rlimit::increase_nofile_limit(OPEN_FILES_WANTED);
@@ -74,28 +77,30 @@ impl Ports {
         }
         let tokens = Tokens::load(folder, token_from_environment()?)?;
 
+        let mut invitation = None;
         if let Some(listener) = self.grpc {
             let endpoint = Endpoint::new(&self.options, listener.local_addr()?, folder)?;
-            let serving = serve(endpoint.server()?, listener, coordinator.clone(), tokens.clone());
+            let serving = serve(server(endpoint.certificate.as_ref())?, listener, coordinator.clone(), tokens.clone());
             tokio::spawn(async {
                 if let Err(cause) = serving.await {
                     error!(%cause, "the gRPC server stopped");
                 }
             });
-            invite_workers(&self.options, &endpoint, folder, tokens.worker())?;
+            invitation = Some(invite_workers(&self.options, &endpoint, folder, tokens.worker())?);
         }
         if let Some(listener) = self.http {
             let endpoint = Endpoint::new(&self.options, listener.local_addr()?, folder)?;
             let login = if endpoint.is_loopback() { "" } else { " (any user name, and the token as the password)" };
-            info!("the dashboard is at {}/{login}", endpoint.url());
-            let serving = serve_dashboard(endpoint.server()?, listener, coordinator.clone(), tokens);
+            let tls = endpoint.certificate.as_ref().map(WebTls::new).transpose()?;
+            info!("the dashboard is at {}/{login}", endpoint.url(endpoint.address.port()));
+            let serving = serve_dashboard(server(None)?, listener, tls, coordinator.clone(), tokens);
             tokio::spawn(async {
                 if let Err(cause) = serving.await {
                     error!(%cause, "the dashboard stopped");
                 }
             });
         }
-        Ok(())
+        Ok(invitation)
     }
 }
 
@@ -136,7 +141,10 @@ struct Endpoint {
 
 impl Endpoint {
     fn new(options: &ListenOptions, address: SocketAddr, folder: &Folder) -> Result<Self> {
-        let host = options.advertise.clone().unwrap_or_else(|| own_host(address));
+        let host = match &options.advertise {
+            Some(advertised) => advertised.host.clone(),
+            None => own_host(address),
+        };
         let mut endpoint = Self { address, host, certificate: None };
         let may_be_plain = options.plaintext || endpoint.is_loopback();
         if let (Some(certificate), Some(key)) = (&options.tls_cert, &options.tls_key) {
@@ -156,17 +164,13 @@ impl Endpoint {
         self.host.trim_matches(['[', ']'])
     }
 
-    fn url(&self) -> String {
+    fn url(&self, port: u16) -> String {
         let scheme = if self.certificate.is_some() { "https" } else { "http" };
-        format!("{scheme}://{}:{}", self.host, self.address.port())
+        format!("{scheme}://{}:{port}", self.host)
     }
 
     fn pin(&self) -> Option<String> {
         self.certificate.as_ref().map(|certificate| hex::encode(certificate.fingerprint))
-    }
-
-    fn server(&self) -> Result<Server> {
-        Ok(server(self.certificate.as_ref())?)
     }
 }
 
@@ -180,36 +184,16 @@ fn own_host(address: SocketAddr) -> String {
     }
 }
 
-/// Writes the `join` file, and logs a command that reads it. The token is in the file alone.
-fn invite_workers(options: &ListenOptions, endpoint: &Endpoint, folder: &Folder, token: &Token) -> Result<()> {
-    let url = endpoint.url();
-    let text = join_file::text(&JoinFile { url: url.clone(), pin: endpoint.pin(), token: token.reveal().to_owned() });
-    if let Some(copy) = &options.join_file {
-        write_private(copy, &text)?;
-    }
-    let path = std::path::absolute(join_file::path_in(folder))?;
-    write_private(&path, &text)?;
-
-    match endpoint.pin() {
-        Some(pin) => info!("listening on {url}, with --pin {pin}"),
-        None => info!("listening on {url}"),
-    }
-    let path = quoted_for_shell(&path.to_string_lossy());
+fn invite_workers(options: &ListenOptions, endpoint: &Endpoint, folder: &Folder, token: &Token) -> Result<Invitation> {
+    let forwarded_port = options.advertise.as_ref().and_then(|advertised| advertised.port);
+    let url = endpoint.url(forwarded_port.unwrap_or(endpoint.address.port()));
+    let join = JoinFile { url, pin: endpoint.pin(), token: token.reveal().to_owned(), has_ended: false };
+    let invitation = Invitation::write(join, folder, options.join_file.as_deref())?;
+    invitation.log_address();
     if endpoint.is_loopback() {
-        info!("to add a worker here (for other machines, listen on 0.0.0.0):\n    coinperm worker --join {path}");
-        return Ok(());
+        invitation.log_command_for_this_machine();
+    } else {
+        invitation.log_command_for_other_machines(endpoint.bare_host());
     }
-    // ssh hands its arguments to a second shell, so the path is quoted twice.
-    let fetch = format!("ssh {} cat {}", quoted_for_shell(endpoint.bare_host()), quoted_for_shell(&path));
-    let plaintext = if endpoint.certificate.is_none() { " --plaintext" } else { "" };
-    info!("to add a worker, paste this on its machine:\n    {fetch} | coinperm worker --join -{plaintext}");
-    Ok(())
-}
-
-fn quoted_for_shell(word: &str) -> String {
-    let is_plain = word.chars().all(|character| character.is_alphanumeric() || "/._-+".contains(character));
-    if is_plain {
-        return word.to_owned();
-    }
-    format!("'{}'", word.replace('\'', r"'\''"))
+    Ok(invitation)
 }

@@ -5,7 +5,7 @@ use coinperm_coordinator::internal::{RangeReport, Report, Steering, Submission, 
 use coinperm_core::Board;
 use coinperm_proto::Malformed;
 use coinperm_proto::client::{Connection, explain, is_transient};
-use coinperm_proto::internal::{runs_client, v1};
+use coinperm_proto::internal::{is_worth_repeating, runs_client, v1};
 use tonic::transport::Uri;
 use tonic::{Code, Status};
 
@@ -75,7 +75,7 @@ impl Remote {
         let request = v1::GetRunRequest { name: name.to_owned(), without_spectra: true };
         match runs_client(&self.connection).get_run(request).await {
             Ok(reply) => Ok(Poll::Report(Box::new(read_message(reply.into_inner())?))),
-            Err(status) if is_transient(&status) => Ok(Poll::OutOfReach(explain(&status))),
+            Err(status) if is_worth_repeating(&status) => Ok(Poll::OutOfReach(explain(&status))),
             Err(status) => Err(self.failure(&status)),
         }
     }

@@ -32,5 +32,6 @@ pub async fn run(mut args: Args) -> Result<()> {
     }
     coordinator.close();
     owner_thread.await??;
-    serving
+    serving?;
+    Ok(())
 }

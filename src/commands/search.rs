@@ -1,6 +1,7 @@
 //! `search`: a coordinator and a worker in one process.
 
 use std::cell::Cell;
+use std::pin::pin;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -23,9 +24,6 @@ use crate::output::interrupted::Interrupted;
 use crate::output::progress::{ProgressDisplay, REFRESH};
 use crate::output::report_text;
 use crate::release;
-
-/// At the end, other machines get this long to hand in their last results and hear that there is no more work.
-const TIME_FOR_OTHER_WORKERS: Duration = Duration::from_millis(1200);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,11 +58,13 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
 
     let ledger = Ledger::open(&folder)?;
     let report = RunReader::open(&ledger, name.as_str())?.report(&LiveState::default())?;
-    report_text::print(&report, json)?;
-    match interruption {
-        Some(interrupted) => Err(interrupted.into()),
-        None => check_ended_as_asked(&report),
+    let printing = report_text::print(&report, json);
+    // After SIGHUP there may be no terminal to print on.
+    if let Some(interrupted) = interruption {
+        return Err(interrupted.into());
     }
+    printing?;
+    check_ended_as_asked(&report)
 }
 
 /// Works until the run ends or `signal` comes. Gives the signal, if it came.
@@ -76,9 +76,8 @@ async fn search(
     signal: impl Future<Output = Interrupted>,
 ) -> Result<Option<Interrupted>> {
     let name = submission.name().to_string();
-    let admits_workers = ports.admits_workers();
     coordinator.submit(submission).await?;
-    ports.serve(coordinator, dashboard::serve)?;
+    let invitation = ports.serve(coordinator, dashboard::serve)?;
 
     // The coordinator is in this process, so a call that fails is not worth repeating.
     settings.first_patience = Duration::ZERO;
@@ -86,8 +85,9 @@ async fn search(
     settings.exit_when_idle = true;
     let exchange = async |request| Ok(coordinator.exchange(request).await?);
     let interruption = Cell::new(None);
+    let mut signal = pin!(signal);
     let stop = async {
-        let interrupted = signal.await;
+        let interrupted = signal.as_mut().await;
         interruption.set(Some(interrupted));
     };
     let release = release::this_build();
@@ -95,8 +95,15 @@ async fn search(
         outcome = work(settings, &release, exchange, stop) => outcome?,
         outcome = show_progress(coordinator, &name) => outcome?,
     }
-    if admits_workers && interruption.get().is_none() {
-        wait_for_other_workers(coordinator).await;
+    if let Some(invitation) = invitation
+        && interruption.get().is_none()
+    {
+        invitation.mark_ended();
+        tokio::select! {
+            outcome = wait_for_other_workers(coordinator) => outcome?,
+            // The run has ended, so a signal only cuts the wait short.
+            _ = signal => {}
+        }
     }
     Ok(interruption.get())
 }
@@ -115,13 +122,18 @@ async fn show_progress(coordinator: &Handle, name: &str) -> Result<()> {
     }
 }
 
-async fn wait_for_other_workers(coordinator: &Handle) {
-    let began = Instant::now();
-    while began.elapsed() < TIME_FOR_OTHER_WORKERS {
+/// Waits until each worker has called since the run ended, and so has heard of it, or has been silent until it is lost.
+async fn wait_for_other_workers(coordinator: &Handle) -> Result<()> {
+    let ended = Instant::now();
+    loop {
+        let seconds_since_the_end = ended.elapsed().as_secs_f64();
+        let workers = coordinator.current_live_state().await?.workers;
+        let all_have_heard =
+            workers.iter().all(|worker| worker.is_lost || worker.silent_seconds < seconds_since_the_end);
+        // The last replies also need this time, to leave the process.
         sleep(REFRESH).await;
-        let all_have_gone = coordinator.live_state().workers.iter().all(|worker| worker.is_lost);
-        if all_have_gone {
-            return;
+        if all_have_heard {
+            return Ok(());
         }
     }
 }

@@ -85,13 +85,19 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
         return allow_closed_output(list_ranges(&source, report, json).await);
     }
     if args.watch {
-        return allow_closed_output(watch(&source, name, reports, json).await);
+        return allow_closed_output(watch(&args.source, source, name, reports, json).await);
     }
     print_either(json, &reports, || reports.text())
 }
 
 /// Shows the reports until their runs have ended.
-async fn watch(source: &Source, name: Option<&str>, mut reports: Reports, json: bool) -> Result<()> {
+async fn watch(
+    flags: &SourceFlags,
+    mut source: Source,
+    name: Option<&str>,
+    mut reports: Reports,
+    json: bool,
+) -> Result<()> {
     let can_redraw = !json && io::stdout().is_terminal() && !BARS.is_hidden();
     let target = if can_redraw { ProgressDrawTarget::stdout() } else { ProgressDrawTarget::hidden() };
     let screen = ProgressBar::with_draw_target(None, target).with_style(ProgressStyle::with_template("{msg}")?);
@@ -111,7 +117,7 @@ async fn watch(source: &Source, name: Option<&str>, mut reports: Reports, json: 
         sleep(REFRESH).await;
         refreshes += 1;
 
-        match Reports::fetch(source, name).await {
+        match Reports::fetch(&source, name).await {
             Ok(fresh) => {
                 reports = fresh;
                 why_out_of_date = None;
@@ -123,6 +129,7 @@ async fn watch(source: &Source, name: Option<&str>, mut reports: Reports, json: 
                     warn!("{error}");
                 }
                 why_out_of_date = Some(error.to_string());
+                source = flags.open_again().unwrap_or(source);
             }
         }
     }

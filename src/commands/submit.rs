@@ -4,7 +4,8 @@ use anyhow::Result;
 use tokio::time::sleep;
 use tracing::{info, warn};
 
-use crate::cluster::remote::{Poll, Remote};
+use crate::cluster::follow::Followed;
+use crate::cluster::remote::Poll;
 use crate::flags::run::RunFlags;
 use crate::flags::source::SourceFlags;
 use crate::output::ending::check_ended_as_asked;
@@ -25,17 +26,17 @@ pub struct Args {
 pub async fn run(args: Args, json: bool) -> Result<()> {
     let submission = args.run.submission()?;
     let name = submission.name().as_str();
-    let remote = args.source.connect()?;
-    for warning in remote.submit(&submission).await? {
+    let mut coordinator = args.source.follow()?;
+    for warning in coordinator.remote().submit(&submission).await? {
         warn!("{warning}");
     }
     if args.wait {
-        follow(&remote, name).await?;
+        follow(&mut coordinator, name).await?;
     } else {
         info!("submitted; `coinperm status {name} --watch` follows it");
     }
 
-    let report = remote.report(name).await?;
+    let report = coordinator.remote().report(name).await?;
     if report.priority != submission.limits().priority {
         warn!("the run has priority {}; a coordinator that is too old ignores --priority", report.priority);
     }
@@ -46,11 +47,16 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
     Ok(())
 }
 
-async fn follow(remote: &Remote, name: &str) -> Result<()> {
+async fn follow(coordinator: &mut Followed<'_>, name: &str) -> Result<()> {
     let mut display = ProgressDisplay::new();
     let mut was_in_reach = true;
     loop {
-        match remote.poll(name).await? {
+        let outcome = coordinator.remote().poll(name).await;
+        let was_answered = matches!(outcome, Ok(Poll::Report(_)));
+        if !was_answered && coordinator.read_again() {
+            continue;
+        }
+        match outcome? {
             Poll::Report(report) => {
                 if report_text::has_ended(&report) {
                     return Ok(());

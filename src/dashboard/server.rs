@@ -19,11 +19,18 @@ use super::access::{Access, guard};
 use super::error_page::ErrorPage;
 use super::history::History;
 use super::{downloads, metrics, pages};
+use crate::cluster::web_tls::WebTls;
 
 const ICON_BOARD: &str = "10/23";
 
 /// Serves until the future is dropped.
-pub async fn serve(server: Server, listener: TcpListener, coordinator: Handle, tokens: Tokens) -> Result<()> {
+pub async fn serve(
+    server: Server,
+    listener: TcpListener,
+    tls: Option<WebTls>,
+    coordinator: Handle,
+    tokens: Tokens,
+) -> Result<()> {
     let access = Access::new(tokens, listener.local_addr()?.ip().is_loopback());
     let history = Arc::new(History::default());
     let icon: Board = ICON_BOARD.parse()?;
@@ -38,8 +45,16 @@ pub async fn serve(server: Server, listener: TcpListener, coordinator: Handle, t
         .layer(Extension(Arc::clone(&history)))
         .layer(middleware::from_fn_with_state(access, guard))
         .with_state(coordinator.clone());
+    let server = server.accept_http1(true);
+    let connections = TcpIncoming::from(listener);
+    let serving = async {
+        match tls {
+            Some(tls) => server.serve_with_incoming(router, tls.secure(connections)).await,
+            None => server.serve_with_incoming(router, connections).await,
+        }
+    };
     tokio::select! {
-        outcome = server.accept_http1(true).serve_with_incoming(router, TcpIncoming::from(listener)) => Ok(outcome?),
+        outcome = serving => Ok(outcome?),
         () = history.record(&coordinator) => Ok(()),
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::cluster::address::DEFAULT_PORT;
+use crate::cluster::address::{Advertised, DEFAULT_PORT};
 use crate::cluster::listen::{ListenOptions, Ports};
 
 #[derive(clap::Args)]
@@ -17,9 +17,9 @@ pub struct ListenFlags {
     /// Serve the dashboard and /metrics at this address, such as 127.0.0.1:8080
     #[arg(long, value_name = "ADDR", value_parser = address)]
     http: Option<SocketAddr>,
-    /// The name by which other machines reach this one [default: the host's name]
+    /// The name by which other machines reach this one, or HOST:PORT if a port is forwarded [default: the host's name]
     #[arg(long, value_name = "HOST")]
-    advertise: Option<String>,
+    advertise: Option<Advertised>,
     /// Also write the `join` file here, for workers that should not see the state folder
     #[arg(long, value_name = "FILE")]
     join_file: Option<PathBuf>,

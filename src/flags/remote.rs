@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use coinperm_coordinator::internal::Folder;
 
-use crate::cluster::connect::{ConnectOptions, connect};
+use crate::cluster::connect::{ConnectOptions, find_destination};
 use crate::cluster::remote::Remote;
 
 #[derive(clap::Args)]
@@ -39,14 +39,17 @@ impl RemoteFlags {
 
     /// The coordinator that these flags, the environment or `folder` name.
     pub fn connect(&self, folder: &Folder) -> Result<Remote> {
-        let options = ConnectOptions {
+        find_destination(&self.options(), folder)?.connect()
+    }
+
+    pub fn options(&self) -> ConnectOptions<'_> {
+        ConnectOptions {
             url: self.coordinator.as_deref(),
             token_file: self.token_file.as_deref(),
             join_file: self.join.as_deref(),
             pin: self.pin.as_deref(),
             authority_file: self.ca_cert.as_deref(),
             allows_plaintext: self.plaintext,
-        };
-        connect(&options, folder)
+        }
     }
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use coinperm_coordinator::internal::Folder;
 
 use crate::cluster::environment::{self, COORDINATOR};
+use crate::cluster::follow::Followed;
 use crate::cluster::remote::Remote;
 use crate::cluster::source::Source;
 use crate::flags::remote::RemoteFlags;
@@ -54,7 +55,17 @@ impl SourceFlags {
         }
     }
 
+    /// The coordinator wherever the files now say that it is, if they can be read a second time.
+    pub fn open_again(&self) -> Option<Source> {
+        if self.remote.options().can_be_read_again() { self.open().ok() } else { None }
+    }
+
     pub fn connect(&self) -> Result<Remote> {
         self.remote.connect(&self.state.folder())
+    }
+
+    /// The same coordinator, for a command that outlasts its restarts.
+    pub fn follow(&self) -> Result<Followed<'_>> {
+        Followed::new(self.remote.options(), self.state.folder())
     }
 }

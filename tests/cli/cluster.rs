@@ -6,7 +6,6 @@ use coinperm_proto::MAX_MESSAGE_BYTES;
 use serde_json::Value;
 
 use crate::support::port::ReservedPort;
-use crate::support::process::Exit;
 use crate::support::report::{count, has_no_lease, ranges};
 use crate::support::sandbox::Sandbox;
 
@@ -46,13 +45,14 @@ fn guest_has_finished_a_range(report: &Value) -> bool {
     ranges(report).iter().any(|range| range["worker"] == "guest" && range["state"] == "done")
 }
 
-/// Has a worker join a search, and then cancels the search. Gives the worker's exit.
-fn cancel_a_search_with_a_guest() -> Exit {
+#[test]
+fn other_machines_can_join_a_search_and_are_told_when_it_ends() {
     let sandbox = Sandbox::new();
     let port = ReservedPort::new();
     let search =
         sandbox.spawn(&format!("search --size 7 --name job --listen {} --tls --threads 1 --json", port.address()));
     search.wait_for_log("coinperm worker --join ");
+    // A join file on standard input cannot be read again, so only the search itself can tell this guest.
     let guest =
         sandbox.spawn("worker --join - --id guest --threads 1 --exit-when-idle --patience 20s <coinperm-state/join");
     sandbox.wait_for_status("job --shards", guest_has_finished_a_range);
@@ -60,22 +60,7 @@ fn cancel_a_search_with_a_guest() -> Exit {
     sandbox.text("cancel job");
     let report = search.wait().expect(1, "was cancelled").json();
     assert_eq!(report["status"], "cancelled");
-    guest.wait()
-}
-
-#[test]
-fn other_machines_can_join_a_search_and_are_told_when_it_ends() {
-    // A search waits only about a second for its guests' last call. On a stalled machine a guest misses that, and gives
-    // up with an error, as it should. A search that never told its guests would fail every try.
-    const TRIES: usize = 4;
-    for _ in 0..TRIES {
-        let guest = cancel_a_search_with_a_guest();
-        if guest.code == Some(0) {
-            return;
-        }
-        guest.expect(1, "cannot reach the coordinator");
-    }
-    panic!("no guest was told that the search had ended");
+    guest.wait().expect_success();
 }
 
 #[test]

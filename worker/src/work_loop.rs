@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use coinperm_core::Numbering;
-use coinperm_proto::client::{explain, is_transient};
+use coinperm_proto::client::explain;
 use coinperm_proto::internal::v1::{ExchangeRequest, ExchangeResponse, Worker};
-use coinperm_proto::internal::{Release, WorkerId};
+use coinperm_proto::internal::{Release, WorkerId, is_worth_repeating};
 use coinperm_proto::{Malformed, PROTOCOL};
 use tonic::Status;
 use tracing::{info, warn};
@@ -169,7 +169,7 @@ impl<Pool: Searching, Time: Clock> WorkLoop<Pool, Time> {
 
     fn on_failure(&mut self, status: Status, called_at: Duration) -> Result<(), WorkError> {
         let out_of_reach_for = self.now() - self.out_of_reach_since.unwrap_or(called_at);
-        if !is_transient(&status) || out_of_reach_for >= self.patience {
+        if !is_worth_repeating(&status) || out_of_reach_for >= self.patience {
             return Err(WorkError::Call(status));
         }
         if self.out_of_reach_since.is_none() {

@@ -3,11 +3,14 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use coinperm_proto::Token;
 use coinperm_proto::client::{Fingerprint, fingerprint};
-use rustls::pki_types::CertificateDer;
+use rustls::ServerConfig;
+use rustls::crypto::ring;
 use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tempfile::NamedTempFile;
 use tonic::transport::Identity;
 
@@ -108,7 +111,8 @@ fn read_or_create_token(path: &Path) -> Result<Token, Error> {
 /// A TLS certificate and its key.
 #[derive(Clone)]
 pub struct Certificate {
-    identity: Identity,
+    chain_pem: Vec<u8>,
+    key_pem: Vec<u8>,
     /// What clients pin.
     pub fingerprint: Fingerprint,
 }
@@ -142,10 +146,25 @@ impl Certificate {
         let Ok(leaf) = CertificateDer::from_pem_slice(certificate) else {
             return Err(Error::Tls("no PEM certificate was found".to_owned()));
         };
-        Ok(Self { identity: Identity::from_pem(certificate, key), fingerprint: fingerprint(&leaf) })
+        Ok(Self { chain_pem: certificate.to_vec(), key_pem: key.to_vec(), fingerprint: fingerprint(&leaf) })
     }
 
     pub(super) fn identity(&self) -> Identity {
-        self.identity.clone()
+        Identity::from_pem(&self.chain_pem, &self.key_pem)
     }
+}
+
+/// TLS for web pages. gRPC's own offers only HTTP/2, and so turns away a client that asks for HTTP/1.1.
+pub fn web_tls_config(certificate: &Certificate) -> Result<ServerConfig, Error> {
+    let build = || -> Result<ServerConfig, Box<dyn std::error::Error>> {
+        let chain = CertificateDer::pem_slice_iter(&certificate.chain_pem).collect::<Result<_, _>>()?;
+        let key = PrivateKeyDer::from_pem_slice(&certificate.key_pem)?;
+        #[allow(deprecated, reason = "ring needs only a C compiler to build")]
+        let provider = Arc::new(ring::default_provider());
+        let builder = ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
+        Ok(builder.with_no_client_auth().with_single_cert(chain, key)?)
+    };
+    let mut config = build().map_err(|cause| Error::Tls(cause.to_string()))?;
+    config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec(), b"http/1.0".to_vec()];
+    Ok(config)
 }

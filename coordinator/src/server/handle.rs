@@ -91,6 +91,11 @@ impl Handle {
         self.live_state.get()
     }
 
+    /// What is going on at this moment.
+    pub async fn current_live_state(&self) -> Result<LiveState, Error> {
+        self.call(|coordinator, now| Ok(coordinator.live_state(now))).await
+    }
+
     /// Reads the ledger on a connection and thread of its own, so that no worker waits for a reader.
     pub async fn read<Output: Send + 'static>(
         &self,

@@ -7,7 +7,7 @@ mod message;
 mod owner;
 mod owner_thread;
 
-pub use credentials::{Certificate, Role, Tokens, write_private};
+pub use credentials::{Certificate, Role, Tokens, web_tls_config, write_private};
 pub use grpc::{serve, server};
 pub use handle::{Handle, OwnerThread};
 pub use message::Message;
