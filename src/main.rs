@@ -20,6 +20,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use coinperm_coordinator::internal::Steering;
 
+use crate::cluster::signals;
 use crate::commands::{
     bench, check, construct, coordinator, delete, draw, export, maze, merge, reproduce, search, status, steer, submit,
     verify, worker, workers,
@@ -101,6 +102,7 @@ fn parse_and_run() -> Result<()> {
     };
     // Checked after the arguments, so that --help works in any environment.
     logging_outcome.map_err(bad_input)?;
+    signals::obey_as_process_1()?;
     run(cli.command, cli.json)
 }
 

@@ -18,7 +18,7 @@ pub struct Args {
 }
 
 pub async fn run(mut args: Args) -> Result<()> {
-    let signal = signals::catch()?;
+    let signal = signals::catch_and_outlast_hangups()?;
     args.listen.listen_by_default();
     let ports = args.listen.bind()?;
     let (coordinator, mut owner_thread) = Handle::start(&args.state.folder(), ServingOptions::default())?;

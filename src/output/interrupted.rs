@@ -17,7 +17,17 @@ impl Interrupted {
 
     /// The signal, as a person knows it.
     pub fn name(self) -> &'static str {
-        if self.0 == SignalKind::interrupt() { "Ctrl-C" } else { "SIGTERM" }
+        if self.0 == SignalKind::interrupt() {
+            "Ctrl-C"
+        } else if self.is_hangup() {
+            "SIGHUP"
+        } else {
+            "SIGTERM"
+        }
+    }
+
+    pub fn is_hangup(self) -> bool {
+        self.0 == SignalKind::hangup()
     }
 
     pub fn exit_code(self) -> u8 {

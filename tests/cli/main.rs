@@ -15,6 +15,7 @@ mod exports;
 mod folder_owner;
 mod folder_readers;
 mod following;
+mod hangups;
 mod interruptions;
 mod logs;
 mod merge;
