@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::support::fake_worker::{FakeWorker, result_skipping, shard_count};
 use crate::support::process::Process;
 use crate::support::sandbox::Sandbox;
 use crate::support::wait::wait_for;
@@ -44,6 +45,17 @@ fn a_closed_output_does_not_hide_a_failure() {
     search.wait_for_log("working on");
     search.signal("TERM");
     search.wait().expect(143, "interrupted");
+}
+
+#[test]
+fn a_closed_output_does_not_hide_a_wrong_result_from_verify() {
+    let sandbox = Sandbox::new();
+    let coordinator = sandbox.start_coordinator("");
+    sandbox.text("submit --size 3 --no-symmetry --audit 0 --name job");
+    let worker = FakeWorker::new(&coordinator.address, "finds-nothing");
+    let lease = worker.lease();
+    worker.hand_in(vec![result_skipping(&lease, shard_count(&lease))]).unwrap();
+    spawn_with_closed_pipe(&sandbox, "verify job --sample all >&4").wait().expect(1, "0..16");
 }
 
 #[cfg(target_os = "linux")]
