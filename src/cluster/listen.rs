@@ -14,7 +14,7 @@ use tracing::{error, info};
 use crate::cluster::address::Advertised;
 use crate::cluster::environment::{TOKEN, variable};
 use crate::cluster::invitation::Invitation;
-use crate::cluster::join_file::JoinFile;
+use crate::cluster::join_file::{self, JoinFile};
 use crate::cluster::web_tls::WebTls;
 use crate::output::failure::bad_input;
 
