@@ -8,8 +8,10 @@ sha256() { openssl dgst -sha256 -r | cut -c1-64 | tr -d '\n'; }
 
 openssl rand -hex 32 | tr -d '\n' >"$folder/token"
 { printf 'coinperm worker token '; cat "$folder/token"; } | sha256 >"$folder/worker-token"
-openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 3650 -subj /CN=coinperm \
-    -addext subjectAltName=DNS:coinperm,DNS:localhost -keyout "$folder/tls.key" -out "$folder/tls.crt"
+# LibreSSL, which is the openssl of macOS, would spell out the curve's numbers, and we accept only its name.
+openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -pkeyopt ec_param_enc:named_curve -nodes \
+    -days 3650 -subj /CN=coinperm -addext subjectAltName=DNS:coinperm,DNS:localhost \
+    -keyout "$folder/tls.key" -out "$folder/tls.crt"
 openssl x509 -in "$folder/tls.crt" -outform DER | sha256 >"$folder/pin"
 
 kubectl create secret generic coinperm --from-file="$folder" --dry-run=client --output=json "$@" |

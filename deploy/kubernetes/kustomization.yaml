@@ -4,6 +4,9 @@ resources:
   - secret.yaml
   - coordinator.yaml
   - workers.yaml
+# With these two lines, workers give way to every other pod. Only the cluster's administrator may apply them.
+# components:
+#   - low-priority
 labels:
   - pairs:
       app.kubernetes.io/name: coinperm

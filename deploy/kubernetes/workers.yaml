@@ -1,11 +1,3 @@
-# Workers hold nothing of value, so they give way to every other pod.
-apiVersion: scheduling.k8s.io/v1
-kind: PriorityClass
-metadata:
-  name: coinperm-worker
-value: -10
-preemptionPolicy: Never
----
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -22,7 +14,6 @@ spec:
       annotations:
         cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
     spec:
-      priorityClassName: coinperm-worker
       # A worker hands in what it has within two seconds of SIGTERM.
       terminationGracePeriodSeconds: 10
       tolerations:
