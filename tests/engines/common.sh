@@ -1,10 +1,11 @@
 # shellcheck shell=bash
 # What the tests against real engines share. Each installs what it needs, and ends what it starts.
-# A test that cannot run here exits with 77.
+# A test that cannot run here exits with 77. Set COINPERM to the full path of a binary, to test that and build none.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-coinperm=$root/target/release/coinperm
+release_build=$root/target/release/coinperm
+coinperm=${COINPERM:-$release_build}
 work=$(mktemp -d)
 started=()
 unset "${!COINPERM_@}"
@@ -73,7 +74,16 @@ python_packages() {
 }
 
 build() {
+    [[ $coinperm == "$release_build" ]] || return 0
     cargo build --release --locked --quiet --manifest-path "$root/Cargo.toml" --target-dir "$root/target"
+}
+
+# debian_system FOLDER PACKAGE,... installs a small Debian there, from this machine's mirror.
+debian_system() {
+    local mirror
+    # shellcheck disable=SC2016
+    mirror=$(apt-get update -qq && apt-get indextargets --format '$(REPO_URI) $(CODENAME)' | grep -v -- '-[a-z]*$' | head -n 1)
+    debootstrap --variant=minbase --include="$2" "${mirror#* }" "$1" "${mirror% *}" >"$work/debootstrap.log"
 }
 
 # background NAME COMMAND... logs to NAME.log.

@@ -18,9 +18,7 @@ tidy() {
 } 2>/dev/null
 
 # The builder is made from Debian and this machine's Rust, so that the test needs no image registry.
-# shellcheck disable=SC2016
-mirror=$(apt-get update -qq && apt-get indextargets --format '$(REPO_URI) $(CODENAME)' | grep -v -- '-[a-z]*$' | head -n 1)
-debootstrap --variant=minbase --include=gcc,libc6-dev "${mirror#* }" builder "${mirror% *}" >debootstrap.log
+debian_system builder gcc,libc6-dev
 sysroot=$(rustc --print sysroot)
 cp -R "$sysroot/bin" "$sysroot/lib" builder/usr/local/
 mkdir builder/.cargo
