@@ -22,7 +22,7 @@ terminate "working on" search --size 7 --name job --threads 1
 expect "the exit code of search" "$status" 143
 grep -q "work so far is saved" search.log || fail "search did not save its work"
 
-start_coordinator
+start_coordinator --state coinperm-state
 terminate "waiting for a worker" submit --size 7 --name job --wait
 expect "the exit code of submit --wait, which catches no signal," "$status" 143
 terminate "working on" worker --threads 1
