@@ -1,179 +1,204 @@
-//! One worker process: the real protocol, with a pool that takes virtual time.
+//! One machine, on which worker processes start, freeze and end. A process is the real work loop, polled once a step.
 
-use std::collections::VecDeque;
+use std::cell::RefCell;
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
-use coinperm_core::{Findings, Kernel, Numbering, Searcher, ShardInterval, Space};
+use anyhow::{Result, bail, ensure};
+use coinperm_core::Numbering;
 use coinperm_proto::PROTOCOL;
-use coinperm_proto::internal::LeaseId;
-use coinperm_proto::internal::v1::{ExchangeRequest, ExchangeResponse, Lease, LeaseResult, Worker};
-use coinperm_worker::internal::Protocol;
+use coinperm_proto::internal::v1::{ExchangeRequest, ExchangeResponse, Worker};
+use coinperm_worker::internal::{Clock, WhenToLeave, WorkError, WorkLoop};
+use tonic::{Code, Status};
+
+use crate::chance::{Chance, STEP};
+use crate::history::{Event, History};
+use crate::network::{CallId, Packet};
+use crate::plan::{Plan, worker_id};
+use crate::pool::{Pool, USUAL_KERNEL};
 
 const CALL_TIMEOUT: Duration = Duration::from_secs(3);
-/// The names of a machine's two kernels. It uses the other only to audit itself.
-const USUAL_KERNEL: &str = "usual";
-const OTHER_KERNEL: &str = "other";
+/// Longer than the faults last.
+const PATIENCE: Duration = Duration::from_secs(60);
+/// What the docs promise of a worker that gets SIGTERM.
+const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
-    None,
-    /// Its usual kernel skips a shard of each range. The result still balances.
-    Undercounts,
-    /// It renews its leases, and never finishes one.
-    Hangs,
-    /// It adds each range's earliest shard a second time.
-    CountsTwice,
-}
+// The chance of each fault at its worst, at each step.
+const IS_KILLED: f64 = 0.005;
+const IS_TERMINATED: f64 = 0.005;
+const FREEZES: f64 = 0.004;
+/// This one is for each process that ends.
+const STAYS_DOWN: f64 = 0.2;
 
-struct Job {
-    lease: Lease,
-    time_spent: Duration,
-    is_recalled: bool,
-}
-
-/// A call that awaits its reply.
-struct PendingCall {
-    number: u64,
-    times_out_at: Duration,
-}
-
-pub struct Machine {
-    id: String,
-    flaw: Flaw,
-    /// It does nothing before this time: it is frozen, or has not started.
+pub struct Machine<'a> {
+    plan: &'a Plan,
+    index: usize,
+    process: Option<Process<'a>>,
+    /// It does nothing before this time: it is frozen, or down.
     asleep_until: Duration,
-    time_per_shard: Duration,
-    protocol: Protocol,
-    jobs: VecDeque<Job>,
-    pending_call: Option<PendingCall>,
 }
 
-impl Machine {
-    pub fn new(index: usize, process: u64, flaw: Flaw, time_per_shard: Duration) -> Self {
-        let id = format!("worker-{index}");
+impl<'a> Machine<'a> {
+    pub fn new(plan: &'a Plan, index: usize) -> Self {
+        Self { plan, index, process: None, asleep_until: Duration::ZERO }
+    }
+
+    pub fn receive(&mut self, call: CallId, reply: Result<ExchangeResponse, Status>) {
+        if let Some(process) = &self.process
+            && process.latest_call == call
+        {
+            process.system.0.borrow_mut().reply = Some(reply);
+        }
+    }
+
+    /// Lets a step pass. Gives the request that it sends, if any.
+    pub fn step(&mut self, chance: &mut Chance, history: &mut History) -> Result<Option<Packet>> {
+        let now = chance.now();
+        if now < self.asleep_until {
+            return Ok(None);
+        }
+        let process = self.process.get_or_insert_with(|| Process::start(self.plan, self.index, chance));
+        let ending = process.step(now);
+        let request = process.take_request()?;
+
+        if let Some(outcome) = ending {
+            self.check_ending(outcome)?;
+            self.shut_down(chance);
+        } else if let Some(terminated_at) = process.terminated_at() {
+            ensure!(now < terminated_at + TIME_TO_LEAVE, "a worker that was told to stop is still there");
+        } else if chance.happens(IS_TERMINATED) {
+            history.count(Event::WorkerTerminated);
+            process.system.0.borrow_mut().terminated_at = Some(now);
+        } else if chance.happens(IS_KILLED) {
+            history.count(Event::WorkerKilled);
+            self.shut_down(chance);
+        } else if chance.happens(FREEZES) {
+            history.count(Event::WorkerFrozen);
+            self.asleep_until = chance.time_within(20.0);
+        }
+        Ok(request)
+    }
+
+    fn check_ending(&self, outcome: Result<(), WorkError>) -> Result<()> {
+        let is_terminated = self.process.as_ref().is_some_and(|process| process.terminated_at().is_some());
+        match outcome {
+            Ok(()) if is_terminated => Ok(()),
+            // The checker knows who may be shut out.
+            Err(WorkError::Call(status)) if status.code() == Code::PermissionDenied => Ok(()),
+            outcome => bail!("a worker left for no good reason: {outcome:?}"),
+        }
+    }
+
+    fn shut_down(&mut self, chance: &mut Chance) {
+        self.process = None;
+        // The first machine always comes back, so that the runs can end.
+        let stays_down = self.index > 0 && (chance.have_faults_ended() || chance.happens(STAYS_DOWN));
+        self.asleep_until = if stays_down { Duration::MAX } else { chance.time_within(3.0) };
+    }
+}
+
+struct Process<'a> {
+    work: Pin<Box<dyn Future<Output = Result<(), WorkError>> + 'a>>,
+    pool: Pool<'a>,
+    system: System,
+    latest_call: CallId,
+}
+
+impl<'a> Process<'a> {
+    fn start(plan: &'a Plan, machine: usize, chance: &mut Chance) -> Self {
+        let process = chance.random().u64(..);
         let worker = Worker {
-            id: id.clone(),
+            id: worker_id(machine),
             process,
             protocol: PROTOCOL,
             shard_numbering: Numbering::NEWEST.version(),
             kernel: USUAL_KERNEL.to_owned(),
             threads: 1,
-            ..Worker::default()
+            release: env!("CARGO_PKG_VERSION").to_owned(),
+            host: format!("host-{}", machine / 2),
         };
-        Self {
-            id,
-            flaw,
-            asleep_until: Duration::ZERO,
-            time_per_shard,
-            protocol: Protocol::new(worker),
-            jobs: VecDeque::new(),
-            pending_call: None,
+        let share_of_slowest = 0.3 + 0.7 * chance.random().f64();
+        let time_per_run = plan.work.mul_f64(share_of_slowest) / plan.runs.len() as u32;
+        let pool = Pool::new(plan, plan.flaws[machine], time_per_run);
+
+        let system = System::default();
+        let when_to_leave = WhenToLeave { exit_when_idle: false, first_patience: PATIENCE, patience: PATIENCE };
+        let work_loop = WorkLoop::new(worker, when_to_leave, pool.clone(), system.clone());
+        let own_system = system.clone();
+        let work = Box::pin(async move {
+            let exchange = async |request| own_system.exchange(request).await;
+            work_loop.work(exchange, own_system.termination()).await
+        });
+        Self { work, pool, system, latest_call: CallId { machine, process, number: 0 } }
+    }
+
+    fn terminated_at(&self) -> Option<Duration> {
+        self.system.0.borrow().terminated_at
+    }
+
+    /// Gives the work loop's outcome, if it ends in this step.
+    fn step(&mut self, now: Duration) -> Option<Result<(), WorkError>> {
+        self.system.0.borrow_mut().now = now;
+        self.pool.compute(STEP);
+        match self.work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(outcome) => Some(outcome),
+            Poll::Pending => None,
         }
     }
 
-    pub fn id(&self) -> &str {
-        &self.id
-    }
-
-    pub fn flaw(&self) -> Flaw {
-        self.flaw
-    }
-
-    pub fn sleep_until(&mut self, time: Duration) {
-        self.asleep_until = time;
-    }
-
-    /// Lets `step` pass. Gives a request, which is call number `number`, if one is due.
-    pub fn advance(&mut self, space: &Space, now: Duration, step: Duration, number: u64) -> Option<ExchangeRequest> {
-        if now < self.asleep_until {
-            return None;
-        }
-        self.compute(space, step);
-        if self.pending_call.as_ref().is_some_and(|call| now >= call.times_out_at) {
-            self.pending_call = None;
-            self.protocol.on_failure(now);
-        }
-        if self.pending_call.is_some() || now < self.protocol.next_call_at() {
-            return None;
-        }
-        self.pending_call = Some(PendingCall { number, times_out_at: now + CALL_TIMEOUT });
-        Some(self.protocol.request())
-    }
-
-    /// As in gRPC, a reply reaches only the call that it answers.
-    pub fn receive(&mut self, number: u64, reply: ExchangeResponse, now: Duration) {
-        let is_awaited = self.pending_call.as_ref().is_some_and(|call| call.number == number);
-        if now < self.asleep_until || !is_awaited {
-            return;
-        }
-        self.pending_call = None;
-        let actions = self.protocol.on_reply(reply, now);
-        for job in &mut self.jobs {
-            if actions.stop.contains(&LeaseId::new(job.lease.id)) {
-                job.is_recalled = true;
-            }
-        }
-        for lease in actions.start {
-            self.jobs.push_back(Job { lease, time_spent: Duration::ZERO, is_recalled: false });
-        }
-    }
-
-    /// What SIGTERM does. Gives the last request.
-    pub fn leave(&mut self, space: &Space) -> ExchangeRequest {
-        for job in &mut self.jobs {
-            job.is_recalled = true;
-        }
-        for _ in 0..self.jobs.len() {
-            self.compute(space, Duration::ZERO);
-        }
-        self.protocol.leave();
-        self.protocol.request()
-    }
-
-    /// Spends `step` on the oldest job, and ends that if it is finished, recalled or out of time.
-    fn compute(&mut self, space: &Space, step: Duration) {
-        if self.flaw == Flaw::Hangs {
-            return;
-        }
-        let Some(job) = self.jobs.front_mut() else {
-            return;
+    fn take_request(&mut self) -> Result<Option<Packet>> {
+        let Some(request) = self.system.0.borrow_mut().request.take() else {
+            return Ok(None);
         };
-        job.time_spent += step;
-        let leased = job.lease.interval().unwrap();
-        let shards_in_time = job.time_spent.as_micros() / self.time_per_shard.as_micros();
-        let searched = leased.first(shards_in_time as u64);
-        let is_out_of_time = job.lease.budget_millis.is_some_and(|budget| job.time_spent.as_millis() > budget.into());
-        if searched != leased && !job.is_recalled && !is_out_of_time {
-            return;
-        }
+        let carried: Vec<u64> = request.results.iter().map(|result| result.lease.as_ref().unwrap().id).collect();
+        let unanswered = self.pool.unanswered();
+        ensure!(unanswered.starts_with(&carried), "a worker has skipped a result that no reply has answered");
+        ensure!(unanswered.is_empty() == carried.is_empty(), "a worker holds its results back");
+        self.latest_call.number += 1;
+        Ok(Some(Packet::Request(self.latest_call, request)))
+    }
+}
 
-        let Job { lease, time_spent, .. } = self.jobs.pop_front().unwrap();
-        let kernel = if lease.avoid_kernel.is_empty() { USUAL_KERNEL } else { OTHER_KERNEL };
-        let findings = self.search(space, &searched, lease.keep, kernel);
-        let mut result = LeaseResult {
-            lease: Some(lease),
-            shards: searched.len_u64().unwrap(),
-            kernel: kernel.to_owned(),
-            cpu_micros: time_spent.as_micros() as u64,
-            wall_micros: time_spent.as_micros() as u64,
-            ..LeaseResult::default()
-        };
-        result.set_findings(&findings);
-        self.protocol.on_search_ended(result);
+/// The clock, the connection and the signals of one process. Clones share them.
+#[derive(Clone, Default)]
+struct System(Rc<RefCell<SystemState>>);
+
+#[derive(Default)]
+struct SystemState {
+    now: Duration,
+    request: Option<ExchangeRequest>,
+    reply: Option<Result<ExchangeResponse, Status>>,
+    terminated_at: Option<Duration>,
+}
+
+impl System {
+    async fn wait_until(&self, holds: impl Fn(&SystemState) -> bool) {
+        poll_fn(|_| if holds(&self.0.borrow()) { Poll::Ready(()) } else { Poll::Pending }).await;
     }
 
-    /// What this machine finds, flaw and all.
-    fn search(&self, space: &Space, shards: &ShardInterval, keep: u64, kernel: &str) -> Findings {
-        let count = shards.len_u64().unwrap();
-        let skips_the_first = self.flaw == Flaw::Undercounts && kernel == USUAL_KERNEL;
-        let first_offset = if skips_the_first { count.min(1) } else { 0 };
-        let mut searcher = Searcher::for_shards(space, shards, keep, Kernel::SCALAR).unwrap();
-        searcher.search(first_offset..count);
-        let mut findings = searcher.finish();
-        if self.flaw == Flaw::CountsTwice && count > 1 {
-            let first_again = space.search_shards(&shards.first(1), 0, Kernel::SCALAR).unwrap();
-            findings.add(first_again, keep);
-        }
-        findings
+    async fn exchange(&self, request: ExchangeRequest) -> Result<ExchangeResponse, Status> {
+        let deadline = self.now() + CALL_TIMEOUT;
+        self.0.borrow_mut().request = Some(request);
+        self.0.borrow_mut().reply = None;
+        self.wait_until(|state| state.reply.is_some() || state.now >= deadline).await;
+        let reply = self.0.borrow_mut().reply.take();
+        reply.unwrap_or_else(|| Err(Status::deadline_exceeded("no reply came")))
+    }
+
+    async fn termination(&self) {
+        self.wait_until(|state| state.terminated_at.is_some()).await;
+    }
+}
+
+impl Clock for System {
+    fn now(&self) -> Duration {
+        self.0.borrow().now
+    }
+
+    async fn sleep_until(&self, time: Duration) {
+        self.wait_until(|state| state.now >= time).await;
     }
 }

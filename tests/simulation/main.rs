@@ -1,23 +1,50 @@
-//! The real coordinator, ledger and worker logic, in memory on a virtual clock, under seeded faults.
+//! The real coordinator, ledger, merge and workers' loops, on a virtual clock, under seeded faults.
 //!
 //! `COINPERM_SEEDS=5..6 cargo test --test simulation` repeats seed 5, and a wider range searches further.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `reference` | the spaces that are searched, and the right answer for each shard |
+//! | `plan`, `chance` | what a seed chooses beforehand, and as time passes |
+//! | `pool`, `machine` | a worker's process |
+//! | `disk`, `server` | the coordinator's process |
+//! | `network`, `user` | what reaches the coordinator |
+//! | `accounts`, `orders`, `checker` | what must hold after every batch of calls |
+//! | `cluster`, `merge` | one folder from start to end, and several joined into one |
+//! | `history` | what happened, to show that the seeds reach every kind of event |
 
+mod accounts;
+mod chance;
+mod checker;
 mod cluster;
+mod disk;
+mod history;
 mod machine;
+mod merge;
+mod network;
+mod orders;
+mod plan;
+mod pool;
 mod reference;
-mod verdict;
+mod server;
+mod user;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::{env, panic};
 
-use coinperm_coordinator::internal::Report;
+use anyhow::Result;
+use coinperm_coordinator::internal::Coordinator;
+use fastrand::Rng;
 use rayon::prelude::*;
 
 use crate::cluster::Cluster;
+use crate::history::{Event, History};
+use crate::plan::Plan;
 
-const USUAL_SEEDS: Range<u64> = 0..300;
-/// Among this many seeds, some have a worker that computes wrongly.
-const SEEDS_FOR_A_WRONG_WORKER: usize = 100;
+/// These are enough for every kind of event to occur.
+const USUAL_SEEDS: Range<u64> = 0..104;
+const ONE_MERGE_IN: u64 = 8;
 
 fn seeds() -> Range<u64> {
     let Ok(text) = env::var("COINPERM_SEEDS") else {
@@ -27,45 +54,52 @@ fn seeds() -> Range<u64> {
     start.parse().unwrap()..end.parse().unwrap()
 }
 
-/// The final report, or what went wrong and under which seed.
-fn simulate(seed: u64) -> Result<Report, String> {
-    match panic::catch_unwind(|| Cluster::new(seed).run()) {
-        Ok(Ok(report)) => Ok(report),
-        Ok(Err(fault)) => Err(format!("seed {seed}: {fault}")),
+fn play(seed: u64) -> Result<History> {
+    let mut random = Rng::with_seed(seed);
+    let mut history = History::default();
+    let plan = Plan::draw(&mut random);
+    if seed.is_multiple_of(ONE_MERGE_IN) {
+        merge::search_parts_and_merge(&plan, &mut random, &mut history)?;
+    } else {
+        let coordinator = Coordinator::in_memory(random.u64(..))?;
+        Cluster::new(&plan, coordinator, random.fork(), &mut history)?.run()?;
+    }
+    Ok(history)
+}
+
+/// What happened, or what went wrong and under which seed.
+fn simulate(seed: u64) -> Result<History, String> {
+    match panic::catch_unwind(|| play(seed)) {
+        Ok(Ok(history)) => Ok(history),
+        Ok(Err(fault)) => Err(format!("seed {seed}: {fault:#}")),
         Err(_) => Err(format!("seed {seed}: a panic")),
     }
 }
 
 #[test]
-fn every_run_ends_with_the_exact_totals() {
-    let count_shut_out = |seed| simulate(seed).map(|report| report.shut_out.len());
-    let outcomes: Vec<Result<usize, String>> = seeds().into_par_iter().map(count_shut_out).collect();
+fn every_invariant_holds_at_every_step() {
+    let outcomes: Vec<Result<History, String>> = seeds().into_par_iter().map(simulate).collect();
     let mut faults = Vec::new();
-    let mut shut_out = 0;
+    let mut events: BTreeMap<Event, u64> = BTreeMap::new();
     for outcome in &outcomes {
         match outcome {
-            Ok(workers) => shut_out += workers,
-            Err(fault) => faults.push(fault),
+            Ok(history) => history.add_counts_to(&mut events),
+            Err(fault) => faults.push(fault.as_str()),
         }
     }
-    assert!(faults.is_empty(), "{faults:#?}");
-    println!("{} runs were exact, and shut out {shut_out} wrong workers", outcomes.len());
-    if outcomes.len() >= SEEDS_FOR_A_WRONG_WORKER {
-        assert!(shut_out > 0, "no seed exercised a wrong worker");
+    assert!(faults.is_empty(), "{} of {} seeds failed:\n{}", faults.len(), outcomes.len(), faults.join("\n"));
+    println!("{} seeds passed, with these events: {events:#?}", outcomes.len());
+
+    if outcomes.len() >= USUAL_SEEDS.count() {
+        for event in Event::ALL {
+            assert!(events.contains_key(event), "no seed reached {event:?}");
+        }
     }
 }
 
 #[test]
 fn a_seed_repeats_exactly() {
-    for seed in 0..20 {
-        assert_eq!(Cluster::new(seed).run(), Cluster::new(seed).run());
-    }
-}
-
-#[test]
-fn a_planted_double_count_is_caught() {
-    for seed in 0..5 {
-        let fault = Cluster::with_double_count(seed).run().unwrap_err();
-        assert!(fault.contains("the naive reference"), "seed {seed}: {fault}");
+    for seed in 0..=ONE_MERGE_IN {
+        assert_eq!(simulate(seed), simulate(seed), "seed {seed}");
     }
 }

@@ -108,6 +108,8 @@ impl Database {
 
     pub fn in_memory() -> Result<Self, Error> {
         let connection = Connection::open_in_memory()?;
+        // With the smallest pages, even a simulation's small runs need more of them, and can find the disk full.
+        connection.pragma_update(None, "page_size", 512)?;
         create_tables(&connection)?;
         Self::private(connection)
     }

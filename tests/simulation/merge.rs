@@ -1,0 +1,114 @@
+//! Two clusters search parts of the same runs. Their folders are merged, and a third cluster finishes the job.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use coinperm_coordinator::internal::{Coordinator, Error, Folder, Limits, MergeOptions, ServingOptions, merge_folders};
+use coinperm_core::{Findings, Kernel, RangeError, ShardInterval, Space};
+use fastrand::Rng;
+use tempfile::TempDir;
+
+use crate::checker::Checker;
+use crate::cluster::Cluster;
+use crate::history::{Event, History};
+use crate::plan::{Plan, draw_part};
+
+/// There are three clusters, so each has a shorter life than usual.
+const WORK: Duration = Duration::from_secs(12);
+const FAULTS_END: Duration = Duration::from_secs(6);
+
+pub fn search_parts_and_merge(plan: &Plan, random: &mut Rng, history: &mut History) -> Result<()> {
+    let scratch = scratch_folder()?;
+    let part_plans = [plan_of_a_part(plan, random), plan_of_a_part(plan, random)];
+    let mut folders = Vec::new();
+    let mut parts = Vec::new();
+    for (index, part_plan) in part_plans.iter().enumerate() {
+        let coordinator = Coordinator::in_memory(random.u64(..))?;
+        let (coordinator, checker) = Cluster::new(part_plan, coordinator, random.fork(), history)?.run()?;
+        folders.push(save(coordinator, &scratch.path().join(format!("part-{index}")))?);
+        parts.push(checker);
+    }
+
+    // A folder that the merge created would have a random secret, and the seed would not repeat.
+    let target = save(Coordinator::in_memory(random.u64(..))?, &scratch.path().join("merged"))?;
+    match merge_folders(&target, &folders, MergeOptions::default(), &recompute) {
+        Err(Error::Refused(_)) if parts.iter().any(|part| has_suspect_run(plan, part)) => return Ok(()),
+        outcome => outcome.context("the merge failed")?,
+    };
+    history.count(Event::Merged);
+
+    let last_plan = plan_of_the_rest(plan);
+    let mut coordinator = Coordinator::open(&target, ServingOptions::default())?;
+    // A simulated crash keeps what is committed, so there is no need to wait for the disk.
+    coordinator.commit()?;
+    coordinator.connection().pragma_update(None, "synchronous", "OFF")?;
+    let mut merged = Checker::new(&last_plan);
+    merged.check_ledger(&mut coordinator, history).context("after the merge")?;
+    check_merged(plan, &parts, &merged, history)?;
+    Cluster::new(&last_plan, coordinator, random.fork(), history)?.run().context("after the merge")?;
+    Ok(())
+}
+
+/// It is in memory where the system has a place for that.
+fn scratch_folder() -> Result<TempDir> {
+    Ok(TempDir::new_in("/dev/shm").or_else(|_| TempDir::new())?)
+}
+
+fn plan_of_a_part(plan: &Plan, random: &mut Rng) -> Plan {
+    let mut part_plan = Plan { work: WORK, faults_end: FAULTS_END, ..plan.clone() };
+    for run in &mut part_plan.runs {
+        run.limits.part = Some(draw_part(random));
+    }
+    part_plan
+}
+
+fn plan_of_the_rest(plan: &Plan) -> Plan {
+    let mut last_plan = Plan { work: WORK, faults_end: FAULTS_END, ..plan.clone() };
+    for run in &mut last_plan.runs {
+        run.limits = Limits { audit_share: run.limits.audit_share, ..Limits::default() };
+    }
+    last_plan
+}
+
+/// Makes a state folder of a ledger that is in memory.
+fn save(mut coordinator: Coordinator, path: &Path) -> Result<Folder> {
+    std::fs::create_dir(path)?;
+    coordinator.commit()?;
+    coordinator.connection().execute("VACUUM INTO ?", [path.join("ledger.sqlite").to_str()])?;
+    Ok(Folder::new(path))
+}
+
+fn recompute(space: &Arc<Space>, shards: &ShardInterval, keep: u64, kernel: Kernel) -> Result<Findings, RangeError> {
+    space.search_shards(shards, keep, kernel)
+}
+
+fn has_suspect_run(plan: &Plan, part: &Checker) -> bool {
+    (0..plan.runs.len()).any(|run| part.accounts(run).is_suspect())
+}
+
+/// The merged folder has done exactly the shards that some part had done, but for those of workers that are shut out.
+fn check_merged(plan: &Plan, parts: &[Checker], merged: &Checker, history: &mut History) -> Result<()> {
+    for part in parts {
+        ensure!(merged.shut_out().is_superset(part.shut_out()), "a merge has let a shut-out worker back in");
+    }
+    for (run, planned) in plan.runs.iter().enumerate() {
+        let mut is_done = vec![false; planned.case.shard_count()];
+        let in_parts: Vec<_> = parts.iter().flat_map(|part| part.accounts(run).stored()).collect();
+        for stored in &in_parts {
+            if !merged.shut_out().contains(&stored.worker) {
+                let is_kept = merged.accounts(run).done_among(&stored.shards) == stored.shards.len();
+                ensure!(is_kept, "a merge has lost shards of {stored:?}");
+            }
+            is_done[stored.shards.clone()].fill(true);
+        }
+        for stored in merged.accounts(run).stored() {
+            ensure!(!is_done[stored.shards.clone()].contains(&false), "a merge has made up shards of {stored:?}");
+            if !in_parts.iter().any(|original| original.shards == stored.shards) {
+                history.count(Event::RemainderSearched);
+            }
+        }
+    }
+    Ok(())
+}
