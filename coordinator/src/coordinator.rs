@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! exchange(results, leases held, leases wanted):
-//!     for each result: check its ticket and its laws, then count it, or compare it with the result that it audits
+//!     for each result: check its ticket and its laws, then count it, or compare it with those that it overlaps
 //!     end the worker's leases that it no longer holds
 //!     recall those that are no longer needed
 //!     give it new leases, from the runs in turn, by their priorities
@@ -15,27 +15,29 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use coinperm_core::{Findings, Kernel, Space};
+use coinperm_core::Space;
 use coinperm_proto::internal::{LeaseId, RunName, WorkerId, lease_span, v1};
 use tracing::{debug, info, warn};
 
 use crate::error::{Conflict, Error};
 use crate::ledger::{Folder, Ledger};
 use crate::run_log::RunLog;
-use crate::state::audits::{AuditPolicy, AuditTask, Audits};
+use crate::state::audits::{AuditPolicy, SecondComputation};
+use crate::state::dispute::{Dispute, Verdict};
 use crate::state::lease::Applicant;
 use crate::state::limits::Keep;
 use crate::state::live::{LiveLease, LiveRun, LiveState, Speed};
+use crate::state::provenance::{Code, Date};
 use crate::state::result::{AuditStatus, Computation};
+use crate::state::source::{Author, Source, kernel_that_ran};
 use crate::state::submission::Submission;
 use crate::state::summary::{RunId, Steering};
 use crate::state::ticket::TicketKey;
 use crate::state::turns::Turns;
 use crate::state::workers::{Caller, HeldLease, Workers};
-use crate::store::Store;
-use crate::wire::exchange::{
-    Call, Delivery, MAX_LEASES_PER_PROCESS, never_leased, read_call, read_result, write_lease,
-};
+use crate::store::{Store, apply_verdict, earliest_dispute, pass_over_damaged_run};
+use crate::wire::exchange::{Call, Delivery, MAX_LEASES_PER_PROCESS, read_call, read_result, write_lease};
+use crate::wire::ticket::never_leased;
 
 /// Where a run keeps every board, walking them all again would take longer than the search. This many are walked.
 const SAMPLED_RECHECKS: usize = 16;
@@ -49,23 +51,7 @@ pub struct ServingOptions {
     pub has_only_own_worker: bool,
 }
 
-/// A range on which two computations disagree. The coordinator makes the third itself, so it never waits for one.
-#[derive(Clone, Debug)]
-pub struct Dispute {
-    run: RunId,
-    space: Arc<Space>,
-    task: AuditTask,
-}
-
-impl Dispute {
-    /// The third computation. It can take a while, and needs no access to the coordinator.
-    pub fn recompute(&self) -> Findings {
-        let findings = self.space.search_shards(&self.task.shards, self.task.keep, Kernel::best());
-        findings.expect("a dispute's range is checked when it is made")
-    }
-}
-
-/// The owner of one state folder. Its methods are of four kinds: its life, users' calls, workers' calls, and time.
+/// The owner of one state folder. Its methods are of five kinds: its life, users' and workers' calls, time, and disputes.
 #[derive(Debug)]
 pub struct Coordinator {
     store: Store,
@@ -75,6 +61,7 @@ pub struct Coordinator {
     ticket_key: TicketKey,
     next_lease: LeaseId,
     turns: Turns,
+    date: Option<Date>,
 }
 
 /// Its life.
@@ -105,6 +92,7 @@ impl Coordinator {
             ticket_key,
             next_lease,
             turns: Turns::default(),
+            date: None,
         })
     }
 
@@ -155,9 +143,12 @@ impl Coordinator {
         if !self.options.has_only_own_worker {
             self.run_log.note_submission(id);
         }
-        if let Some(new_share) = self.store.run_mut(id).reopen(submission.limits(), now) {
-            let outcome = self.store.writer(id).apply_audit_share(new_share);
-            self.store.confine_damage(id, outcome)?;
+        let is_share_new = self.store.run_mut(id).reopen(submission.limits(), now);
+        if let Some(share) = submission.limits().audit_share {
+            self.store.change(id, |writer| writer.raise_audits_to(share))?;
+            if is_share_new {
+                self.store.change(id, |writer| writer.lower_audits_to(share))?;
+            }
         }
         Ok(())
     }
@@ -275,32 +266,45 @@ impl Coordinator {
         if delivery.definition != *run.space().definition() {
             return Err(never_leased().into());
         }
-        let Computation { shards, keep, findings, .. } = &delivery.computation;
-        if !delivery.is_audit && run.coverage().overlaps(shards) {
-            debug!("dropped the result, since some of its shards are done");
+        let Delivery { searched: shards, keep, findings, .. } = &delivery;
+        let is_new = !run.coverage().overlaps(shards);
+        if is_new && delivery.is_audit {
+            debug!("dropped the audit, since its result has been withdrawn");
             return Ok(());
         }
         // Its lease may be from a deleted run of this name, which kept fewer boards.
-        if !delivery.is_audit && *keep < self.store.run(id).boards_wanted_in(shards) {
+        if is_new && *keep < self.store.run(id).boards_wanted_in(shards) {
             debug!("dropped the result, since it lists too few boards");
             return Ok(());
         }
 
         let keeps_every_board = run.keep() == Keep::ALL && run.limits().stop_after.is_none();
-        let rechecks = if delivery.is_audit || keeps_every_board { SAMPLED_RECHECKS } else { usize::MAX };
+        let rechecks = if !is_new || keeps_every_board { SAMPLED_RECHECKS } else { usize::MAX };
         if let Err(imbalance) = run.space().check_findings(findings, shards, *keep, rechecks) {
             self.shut_out(&caller.id, &format!("in its result for {shards} of {}, {imbalance}", delivery.run))?;
             return self.refuse_if_shut_out(&caller.id);
         }
-        if delivery.is_audit { self.receive_audit(id, &delivery) } else { self.count(id, caller, delivery, now) }
+
+        let kernel = kernel_that_ran(run.space(), &findings.tally, delivery.kernel.clone());
+        let code = Code { release: caller.release.clone(), kernel };
+        let author = Author { worker: caller.id.clone(), host: caller.host.clone(), code, date: self.date };
+        if is_new { self.count(id, caller, author, delivery, now) } else { self.compare(id, &author, delivery) }
     }
 
-    fn count(&mut self, id: RunId, caller: &Caller, delivery: Delivery, now: Duration) -> Result<(), Error> {
-        let Delivery { run: name, computation, timing, cpu_time, .. } = delivery;
-        let hits = computation.findings.tally.hits;
-        let draw = self.ticket_key.audit_draw(&name, computation.shards.start());
+    fn count(
+        &mut self,
+        id: RunId,
+        caller: &Caller,
+        author: Author,
+        delivery: Delivery,
+        now: Duration,
+    ) -> Result<(), Error> {
+        let Delivery { run: name, searched: shards, keep, findings, timing, cpu_time, .. } = delivery;
+        let hits = findings.tally.hits;
+        let draw = self.ticket_key.audit_draw(&name, shards.start());
         let policy = self.audit_policy(id);
-        self.store.writer(id).add_computed(computation, draw, policy)?;
+        let computation = Computation { shards, keep, findings, source: Source::Author(author), cpu_time };
+        self.store.change(id, |writer| writer.add_computed(computation, draw, policy))?;
         debug!(searched = timing.searched_shards, %hits, "counted the result");
 
         let run = self.store.run_mut(id);
@@ -312,28 +316,42 @@ impl Coordinator {
         Ok(())
     }
 
-    fn receive_audit(&mut self, id: RunId, delivery: &Delivery) -> Result<(), Error> {
-        let second = &delivery.computation;
-        let Some(audited) = self.store.writer(id).add_audit(second, delivery.may_be_own)? else {
-            debug!("dropped the audit, since it is not wanted any more");
-            return Ok(());
-        };
-        self.store.run_mut(id).add_cpu_time(delivery.cpu_time);
-        let author = &audited.computation().worker;
-        if matches!(audited.audit(), AuditStatus::Passed { .. }) {
-            debug!(%author, "the audit agrees");
-        } else {
-            warn!(
-                run = %delivery.run, shards = %second.shards, %author, auditor = %second.worker,
-                "two computations disagree; making a third"
-            );
+    /// Takes an audit, or a late or repeated result. Neither counts, but each may confirm or contradict what does.
+    fn compare(&mut self, id: RunId, author: &Author, delivery: Delivery) -> Result<(), Error> {
+        let Delivery { run: name, searched: shards, keep, findings, cpu_time, avoided_kernel, is_audit, .. } = delivery;
+        let computation = &Computation { shards, keep, findings, source: Source::Author(author.clone()), cpu_time };
+        let second = SecondComputation { computation, author, avoided_kernel: avoided_kernel.as_ref() };
+        // Only a contradiction reopens a run that has ended, since its workers may have left.
+        let has_work = self.store.run(id).summary().has_work();
+        let policy = if has_work { self.audit_policy(id) } else { AuditPolicy::default() };
+        let changed = self.store.change(id, |writer| writer.compare(second, policy))?;
+        if is_audit && !changed.is_empty() {
+            self.store.run_mut(id).add_cpu_time(cpu_time);
+        }
+
+        for result in &changed {
+            let Computation { shards, source, .. } = result.computation();
+            match result.audit() {
+                AuditStatus::Disputed(_) => warn!(
+                    run = %name, %shards, author = %source.worker(), auditor = %author.worker,
+                    "two computations disagree; making a third"
+                ),
+                AuditStatus::Passed { .. } => debug!(author = %source.worker(), "the audit agrees"),
+                AuditStatus::Unaudited | AuditStatus::Wanted => debug!(%shards, "an overlap calls for an audit"),
+            }
+        }
+        if changed.is_empty() {
+            debug!("dropped the result, since it tells nothing new");
         }
         Ok(())
     }
 
     fn audit_policy(&self, id: RunId) -> AuditPolicy {
-        let share = self.store.run(id).summary().limits().audit_share;
-        AuditPolicy { share, has_several_workers: self.workers.has_seen_several() }
+        AuditPolicy {
+            share: self.store.run(id).summary().limits().audit_share,
+            has_several_workers: self.workers.has_seen_several(),
+            has_several_hosts: self.workers.has_seen_several_hosts(),
+        }
     }
 
     fn shut_out(&mut self, worker: &WorkerId, reason: &str) -> Result<(), Error> {
@@ -369,9 +387,9 @@ impl Coordinator {
     fn new_leases(&mut self, call: &Call, served: &[RunId], now: Duration) -> Result<Vec<v1::Lease>, Error> {
         let caller = &call.caller;
         let had_several_workers = self.workers.has_seen_several();
-        self.workers.record_request(&caller.id, now);
+        self.workers.record_request(caller, now);
         if !had_several_workers && self.workers.has_seen_several() {
-            self.arrange_first_audits(served)?;
+            self.arrange_early_audits(served)?;
         }
 
         let held = self.workers.leases_of(caller.process).len();
@@ -386,11 +404,11 @@ impl Coordinator {
     }
 
     /// A second worker has turned up, so it can audit the one that was on its own.
-    fn arrange_first_audits(&mut self, served: &[RunId]) -> Result<(), Error> {
+    fn arrange_early_audits(&mut self, served: &[RunId]) -> Result<(), Error> {
         for &id in served {
             if self.store.run(id).summary().has_work() {
                 let policy = self.audit_policy(id);
-                self.store.writer(id).arrange_first_audits(policy)?;
+                pass_over_damaged_run(self.store.change(id, |writer| writer.arrange_early_audits(policy)))?;
             }
         }
         Ok(())
@@ -412,7 +430,9 @@ impl Coordinator {
             return None;
         }
         let is_alone = self.options.has_only_own_worker || self.workers.is_alone(caller.process, now);
-        let applicant = Applicant { worker: &caller.id, process: caller.process, is_alone };
+        let is_on_only_host = self.workers.has_only_one_host(now);
+        let applicant =
+            Applicant { worker: &caller.id, host: &caller.host, process: caller.process, is_alone, is_on_only_host };
         let size = self.workers.lease_size(caller, id);
         let run = self.store.run_mut(id);
         let terms = run.lease(self.next_lease, &applicant, size, self.workers.in_contact(), now)?;
@@ -464,28 +484,29 @@ impl Coordinator {
         self.steer(&request.name, steering)
     }
 
-    /// A dispute that has not been settled, if there is one.
+    /// Sets the date that results are stored with from now on.
+    pub fn set_date(&mut self, date: Date) {
+        self.date = Some(date);
+    }
+}
+
+/// Disputes.
+impl Coordinator {
+    /// A dispute that has not been judged, if there is one.
     pub fn dispute(&self) -> Result<Option<Dispute>, Error> {
         for id in self.served_runs() {
-            let run = self.store.run(id);
-            if let Some(task) = run.audits().earliest_dispute() {
-                let space = run.summary().space();
-                space.check_range(&task.shards).map_err(|fault| Error::damaged_run(run.summary().name(), fault))?;
-                return Ok(Some(Dispute { run: id, space: Arc::clone(space), task: task.clone() }));
+            match earliest_dispute(&self.store, id) {
+                // Its run stays incomplete, and `verify` names the damage.
+                Ok(None) | Err(Error::Damaged(_)) => {}
+                found => return found,
             }
         }
         Ok(None)
     }
 
-    /// Shuts out whoever disagrees with the third computation.
-    pub fn settle(&mut self, dispute: &Dispute, third: &Findings) -> Result<(), Error> {
-        let shards = &dispute.task.shards;
-        let Some(result) = self.ledger().results(dispute.run).holding(shards.start())? else {
-            return Ok(());
-        };
-        let name = self.store.run(dispute.run).summary().name();
-        let reason = format!("a third computation contradicted its result for {shards} of {name}");
-        for worker in Audits::contradicted_by_third(&result, &dispute.task, third) {
+    /// Shuts out whoever the verdict finds wrong. If it is unsettled, this stops the run.
+    pub fn settle(&mut self, dispute: &Dispute, verdict: &Verdict) -> Result<(), Error> {
+        for (worker, reason) in pass_over_damaged_run(apply_verdict(&mut self.store, dispute, verdict))? {
             self.shut_out(&worker, &reason)?;
         }
         Ok(())

@@ -90,6 +90,9 @@ pub enum Error {
     /// The coordinator is no longer serving.
     #[error("the coordinator is shutting down")]
     Closed,
+    /// Two computations of the run named disagree, and a kernel may be at fault.
+    #[error("{0} has no count to give: {1}")]
+    Unsettled(String, String),
     /// A request contradicts what is stored.
     #[error(transparent)]
     Refused(Box<Conflict>),
@@ -146,8 +149,8 @@ pub enum Conflict {
     UnrelatedRuns { runs: [RunInFolder; 2], settings: Vec<&'static str> },
     #[error("none of the folders has a run named {0:?}")]
     NothingToMerge(String),
-    #[error("the folders disagree on shards {shards} of {name}")]
-    FoldersDisagree { name: RunName, shards: ShardInterval },
+    #[error("the folders disagree on shards {shards} of {name}: {} differs from the others", folder.display())]
+    FoldersDisagree { name: RunName, shards: ShardInterval, folder: PathBuf },
     #[error("no finished range of {name} holds shard {shard}")]
     ShardNotDone { name: RunName, shard: BigUint },
     #[error("{name} cannot be deleted, since the ledger's own pages are damaged ({fault})")]

@@ -8,7 +8,7 @@
 //! | module | job |
 //! | --- | --- |
 //! | `state` | what the coordinator knows, as pure logic |
-//! | `error` | what can go wrong |
+//! | `error`, `calendar` | what can go wrong; the date that results are stored with |
 //! | `wire` | a worker's and a user's messages, to and from that state |
 //! | `ledger` | the state folder, and all the SQL |
 //! | `store` | the runs of a folder that this process owns, kept in step with its ledger |
@@ -21,6 +21,7 @@
 
 #![allow(missing_docs, reason = "every item is hidden from the docs, and has a comment where its name is not enough")]
 
+mod calendar;
 mod compat;
 mod coordinator;
 mod error;
@@ -42,24 +43,25 @@ pub use {
         Audience, Coordinator, Desk, DeskThread, RangeCheck, Recompute, RunView, Verification, check_submission, merge,
         serve,
     },
-    coordinator::Dispute,
     error::Error,
     ledger::{Activity, Folder, LeaseActivity, Ledger, RunActivity, WorkerActivity},
     merge::MergeOptions,
     server::{Certificate, Role, Tokens, server, write_private},
+    state::dispute::Dispute,
 };
 
 /// What the `coinperm` binary uses. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::coordinator::{Coordinator, Dispute, ServingOptions};
+    pub use crate::coordinator::{Coordinator, ServingOptions};
     pub use crate::error::{Conflict, Error, FolderFault};
     pub use crate::forecast::{DiskWarning, disk_warning};
     pub use crate::ledger::{ALLOW_NETWORK_STATE, Folder, Ledger, check_replaceable};
     pub use crate::merge::{MergeOptions, merge_folders};
     pub use crate::report::{
-        Estimate, Histograms, RangeCheck, RangeReport, RangeState, Recompute, Report, RunReader, Shares, Status,
-        StopReason, Subject, Verification, all_reports, check_range, verify,
+        Accounts, AuditRecord, CodeUsed, Estimate, Histograms, PlannedRange, RangeCheck, RangeReport, RangeState,
+        Recompute, Report, RunReader, Shares, Status, StopReason, Subject, all_reports, check_accounts, check_range,
+        plan_range,
     };
     pub use crate::report::{EtaLimit, WorkerReport, worker_reports};
     pub use crate::server::{
@@ -67,9 +69,11 @@ pub mod internal {
     };
     pub use crate::server::{Message, Owner, Surroundings, ThirdComputation};
     pub use crate::state::audits::AuditCounts;
+    pub use crate::state::dispute::{Dispute, Verdict};
     pub use crate::state::lease::Purpose;
     pub use crate::state::limits::{Keep, LimitError, Limits, Part, Priority};
     pub use crate::state::live::{LiveLease, LiveRun, LiveState, LiveWorker, Progress, Speed};
+    pub use crate::state::provenance::{Code, Date};
     pub use crate::state::submission::Submission;
     pub use crate::state::summary::Steering;
 }

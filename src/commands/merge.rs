@@ -10,6 +10,7 @@ use crate::flags::compute::Threads;
 use crate::flags::source::StateFlag;
 use crate::output::report_text;
 use crate::output::terminal::print_either;
+use crate::release;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,7 +35,7 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
     let options = MergeOptions { run: args.run.as_deref(), salvage: args.salvage };
     let pool = args.threads.pool()?;
     let recompute: Recompute = &|space, shards, keep, kernel| search_on_pool(&pool, space, shards, keep, kernel);
-    let names = merge_folders(&target, &sources, options, recompute)?;
+    let names = merge_folders(&target, &sources, options, &release::this_build(), recompute)?;
 
     let ledger = Ledger::open(&target)?;
     let mut reports = Vec::new();

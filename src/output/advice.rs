@@ -48,6 +48,9 @@ fn on_state(error: &StateError) -> Option<&'static str> {
         StateError::Damaged(_) | StateError::DamagedRun { .. } => {
             Some("restore a copy, or rescue the sound ranges with `coinperm merge --salvage FOLDER --state NEW-FOLDER`")
         }
+        StateError::Unsettled(..) => Some(
+            "report this as a bug; with a mended release, or on another kind of machine, run it again with --audit 1",
+        ),
         StateError::Unbalanced(..) => Some("run it again with --audit 1 to mend it"),
         StateError::Storage(_) => Some(
             "if the disk is full or failing, or a quota or a permission is in the way, mend that and run the same command again; \
@@ -96,12 +99,9 @@ fn on_conflict(conflict: &Conflict) -> Option<String> {
             "parts of one run need the same {}; if they are meant to be two runs, merge each by itself with --run NAME",
             flags_of(settings)
         )),
-        Conflict::FoldersDisagree { shards, .. } => {
-            Some(format!("`verify --range {}` tells which is wrong", shards.start()))
-        }
-        Conflict::TooDamagedToDelete { .. } => {
-            Some("rescue the other runs with `coinperm merge --salvage FOLDER --state NEW-FOLDER`".to_owned())
-        }
+        Conflict::FoldersDisagree { name, shards, .. } => Some(format!(
+            "nothing was merged; `verify {name} --range {shards} --state FOLDER` on each tells which is wrong"
+        )),
         Conflict::ShardNotDone { name, .. } => Some(format!("`status {name} --shards` lists them")),
         _ => None,
     }

@@ -10,6 +10,7 @@ pub mod gap_text;
 pub mod interrupted;
 pub mod logging;
 pub mod progress;
+pub mod provenance_text;
 pub mod range_list;
 pub mod report_text;
 pub mod spectrum_text;

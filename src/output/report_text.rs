@@ -201,6 +201,7 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
         lines.push(("shut out", format!("{}; nothing of theirs is counted", listed(&report.shut_out))));
     }
     lines.push(("CPU time", cost(report.cpu_seconds)));
+    lines.extend(super::provenance_text::facts(report));
     lines
 }
 

@@ -35,22 +35,54 @@ fn edited_totals_and_boards_are_noticed() {
     }
 }
 
+/// Each column that bears on a report is changed in one row, to a value that it could have had.
 #[test]
-fn a_damaged_id_outside_the_checksums_costs_no_result() {
-    let search = "search --size 3 --name job --audit 1";
-    let edits = ["UPDATE results SET auditor = 'not an id'", "INSERT INTO shut_out VALUES ('not an id', 'a reason')"];
-    for sql in edits {
-        let sandbox = Sandbox::new();
-        let before = sandbox.json(search);
-        let ledger = Connection::open(sandbox.path("coinperm-state").join(LEDGER)).unwrap();
-        ledger.execute_batch(sql).unwrap();
+fn no_stored_field_can_change_unnoticed() {
+    let search = "search --size 3 --name job --threads 1 --keep 20 --audit 0.5";
+    let in_one_result = |change: &str| {
+        format!("UPDATE results SET {change} WHERE start = (SELECT min(start) FROM results WHERE kept > 0)")
+    };
+    let edits = [
+        in_one_result("run = 2"),
+        in_one_result("worker = 'another'"),
+        in_one_result("kept = 0"),
+        in_one_result("kept = kept + 1"),
+        in_one_result("lot = (lot + 1) % 1000"),
+        in_one_result("audit = 3 - audit"),
+        in_one_result("auditor = 'another'"),
+        in_one_result("second_digest = x'00'"),
+        in_one_result("audit_record = x'2801'"),
+        in_one_result("record = unhex(hex(record) || '3801')"),
+        "INSERT INTO shut_out VALUES ('another', 'a reason')".to_owned(),
+    ];
+    let sandbox = Sandbox::new();
+    let clean = sandbox.json(search);
+    let clean_boards = sandbox.text("export job");
+    for (index, sql) in edits.iter().enumerate() {
+        let folder = format!("edited-{index}");
+        fs::create_dir(sandbox.path(&folder)).unwrap();
+        fs::copy(sandbox.path("coinperm-state").join(LEDGER), sandbox.path(&folder).join(LEDGER)).unwrap();
+        let ledger = Connection::open(sandbox.path(&folder).join(LEDGER)).unwrap();
+        assert_eq!(ledger.execute(sql, []).unwrap(), 1, "{sql}");
         drop(ledger);
 
-        let salvaged = sandbox.json("merge --salvage coinperm-state --state new");
-        assert_eq!(outcome(&salvaged), outcome(&before), "{sql}");
-        let resumed = sandbox.json("search --size 3 --name job --audit 0.5");
-        assert_eq!(outcome(&resumed), outcome(&before), "{sql}");
+        sandbox.run(&format!("verify job --sample 0 --state {folder}")).expect(1, "damaged");
+        let export = sandbox.run(&format!("export job --state {folder}"));
+        assert!(export.code == Some(1) || export.output == clean_boards, "{sql}");
+        sandbox.text(&format!("merge --salvage {folder} --state rescued-{index}"));
+        let finished = sandbox.json(&format!("{search} --state rescued-{index}"));
+        assert_eq!(finished["perfect"], clean["perfect"], "{sql}");
     }
+}
+
+#[test]
+fn a_forged_mark_does_not_pass_for_an_audit() {
+    let sandbox = Sandbox::new();
+    sandbox.text("search --size 3 --name job --keep 0");
+    let ledger = Connection::open(sandbox.path("coinperm-state").join(LEDGER)).unwrap();
+    ledger.execute_batch("UPDATE results SET audit = 3, auditor = 'another'").unwrap();
+    drop(ledger);
+    sandbox.run("search --size 3 --name job --keep 0 --audit 1").expect(1, "damaged");
 }
 
 /// Stores a third of `run` in the ledger, and another in its write-ahead log, where a killed coordinator leaves it.

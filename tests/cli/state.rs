@@ -42,7 +42,7 @@ fn a_newer_format_is_refused_untouched() {
     let sandbox = Sandbox::new();
     sandbox.text(SEARCH);
     let ledger = Connection::open(sandbox.path(LEDGER)).unwrap();
-    ledger.execute_batch("PRAGMA user_version = 2").unwrap();
+    ledger.execute_batch("PRAGMA user_version = 3").unwrap();
     drop(ledger);
     fs::remove_file(sandbox.path("coinperm-state/lock")).unwrap();
     let before = fs::read(sandbox.path(LEDGER)).unwrap();
@@ -57,7 +57,7 @@ fn a_newer_format_is_refused_untouched() {
         "merge coinperm-state --state other",
     ];
     for command in commands {
-        sandbox.run(command).expect(1, "has format 2, but this release reads up to 1");
+        sandbox.run(command).expect(1, "has format 3, but this release reads up to 2");
     }
     let after = fs::read(sandbox.path(LEDGER)).unwrap();
     assert!(after == before, "the ledger has changed");

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use coinperm_coordinator::internal::{Coordinator, Error, Folder, Limits, MergeOptions, ServingOptions, merge_folders};
 use coinperm_core::{Findings, Kernel, RangeError, ShardInterval, Space};
+use coinperm_proto::internal::Release;
 use fastrand::Rng;
 use tempfile::TempDir;
 
@@ -33,7 +34,7 @@ pub fn search_parts_and_merge(plan: &Plan, random: &mut Rng, history: &mut Histo
 
     // A folder that the merge created would have a random secret, and the seed would not repeat.
     let target = save(Coordinator::in_memory(random.u64(..))?, &scratch.path().join("merged"))?;
-    match merge_folders(&target, &folders, MergeOptions::default(), &recompute) {
+    match merge_folders(&target, &folders, MergeOptions::default(), &Release::of_the_libraries(), &recompute) {
         Err(Error::Refused(_)) if parts.iter().any(|part| has_suspect_run(plan, part)) => return Ok(()),
         outcome => outcome.context("the merge failed")?,
     };

@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
-use coinperm_core::{Findings, Space};
+use coinperm_core::{Findings, Kernel, ShardInterval, Space};
 use coinperm_proto::internal::transcode;
 use coinperm_proto::{Malformed, v1};
 
 use super::error::as_released;
 use super::messages::{as_todays_steering, read_steering, read_submission};
-use crate::coordinator::{self, Dispute, ServingOptions};
+use crate::coordinator::{self, ServingOptions};
 use crate::error::Error;
 use crate::forecast::disk_warning;
 use crate::ledger::{Activity, Folder, Ledger};
+use crate::state::dispute::Dispute;
 
 /// Whom a coordinator serves.
 #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
@@ -104,7 +105,21 @@ impl Coordinator {
 
     /// Shuts out whoever disagrees with the third computation.
     pub fn settle(&mut self, dispute: &Dispute, third: &Findings) -> Result<(), Error> {
-        self.0.settle(dispute, third)
+        let search = |shards: &ShardInterval, keep, kernel| {
+            if (shards, keep) == dispute.stored_work() { third.clone() } else { dispute.search(shards, keep, kernel) }
+        };
+        // The caller's own computation is taken at its word, whichever kernel made it.
+        let kernels: Vec<Kernel> = Kernel::available().collect();
+        self.0.settle(dispute, &dispute.judge_by(&kernels, search))
+    }
+}
+
+impl Dispute {
+    /// The third computation. It can take a while, and needs no access to the coordinator.
+    #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
+    pub fn recompute(&self) -> Findings {
+        let (shards, keep) = self.stored_work();
+        self.search(shards, keep, Kernel::SCALAR)
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use coinperm_core::{BigUint, Board, Findings, Kernel, RangeError, ShardInterval, ShardRange, Space};
-use coinperm_proto::internal::{transcode, v1 as today};
+use coinperm_proto::internal::{Release, transcode, v1 as today};
 use coinperm_proto::v1;
 
 use super::error::as_released;
@@ -41,7 +41,8 @@ pub fn merge(
     options: MergeOptions,
     recompute: Recompute,
 ) -> Result<Vec<String>, Error> {
-    let names = merge_folders(target, sources, options, &on_intervals(recompute)).map_err(as_released)?;
+    let names = merge_folders(target, sources, options, &Release::of_the_libraries(), &on_intervals(recompute))
+        .map_err(as_released)?;
     Ok(names.iter().map(ToString::to_string).collect())
 }
 
@@ -100,14 +101,18 @@ impl RunView<'_> {
 
     /// Checks every result and kept board and that they add up to the totals, and recomputes `sample` random ranges.
     pub fn verify(&self, sample: usize, recompute: Recompute) -> Result<Verification, Error> {
-        let found = report::verify(&self.0, sample, &on_intervals(recompute)).map_err(as_released)?;
-        let recomputed = found.recomputed.into_iter().map(RangeCheck::new).collect();
+        let found = report::check_accounts(&self.0, sample, None).map_err(as_released)?;
+        let mut recomputed = Vec::new();
+        for planned in &found.drawn {
+            recomputed.push(self.check_range(planned.shards.start(), recompute)?);
+        }
         Ok(Verification { ranges: found.ranges, boards: found.boards, recomputed })
     }
 
     /// Recomputes the stored range that holds `shard`, on another kernel where this CPU has one.
     pub fn check_range(&self, shard: &BigUint, recompute: Recompute) -> Result<RangeCheck, Error> {
-        let check = report::check_range(&self.0, shard, &on_intervals(recompute)).map_err(as_released)?;
+        let planned = report::plan_range(&self.0, shard, None).map_err(as_released)?;
+        let check = report::check_range(&self.0, &planned, &on_intervals(recompute)).map_err(as_released)?;
         Ok(RangeCheck::new(check))
     }
 }
@@ -148,7 +153,7 @@ impl RangeCheck {
         Self {
             range: as_shard_range(&check.shards),
             worker: check.recorded_by.to_string(),
-            kernels: [check.recorded_kernel.to_string(), check.kernel_now.to_string()],
+            kernels: [check.recorded_code.kernel.to_string(), check.kernel_now.to_string()],
             perfect: [narrowed(check.recorded_perfect), narrowed(check.perfect_now)],
             histograms: check
                 .recorded_histograms

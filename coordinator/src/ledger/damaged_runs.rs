@@ -3,6 +3,7 @@
 use coinperm_proto::internal::WorkerId;
 
 use super::database::Database;
+use super::results::MAY_INVOLVE;
 use crate::error::Error;
 use crate::state::summary::RunId;
 
@@ -37,7 +38,7 @@ impl<'a> DamagedRuns<'a> {
     ///
     /// The results stay, and salvage adds up those of the other workers.
     pub fn discard_totals_involving(&self, run: RunId, worker: &WorkerId) -> Result<(), Error> {
-        let mut statement = self.database.query("SELECT 1 FROM results WHERE run = ? AND ? IN (worker, auditor)")?;
+        let mut statement = self.database.query(MAY_INVOLVE)?;
         match statement.exists((run.number(), worker.as_str())).map_err(Error::from) {
             Ok(false) => Ok(()),
             Ok(true) | Err(Error::Damaged(_)) => self.discard_totals(run),

@@ -15,7 +15,7 @@ use super::reading::Reading;
 use crate::error::Error;
 
 /// The version of the format, in SQLite's `user_version`.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// "coin", in SQLite's `application_id`.
 const APPLICATION: u32 = 0x636f_696e;
 
@@ -66,7 +66,7 @@ impl Drop for Snapshot<'_> {
 }
 
 fn check_format(application: u32, format: u32) -> Result<(), Error> {
-    if application == APPLICATION && format == FORMAT {
+    if application == APPLICATION && (1..=FORMAT).contains(&format) {
         return Ok(());
     }
     if application == APPLICATION && format > FORMAT {
@@ -197,6 +197,11 @@ impl Database {
 
 /// Using it.
 impl Database {
+    /// An owner may migrate the ledger at any time, so this holds only within a snapshot.
+    pub fn format(&self) -> Result<u32, Error> {
+        Ok(self.query("PRAGMA user_version")?.query_row([], |row| row.get(0))?)
+    }
+
     pub fn query(&self, sql: &str) -> Result<CachedStatement<'_>, Error> {
         if let Role::Reader(reading) = &self.latest().role {
             reading.check_unchanged()?;

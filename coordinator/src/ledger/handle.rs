@@ -6,6 +6,7 @@ use super::damaged_runs::DamagedRuns;
 use super::database::{Database, Snapshot};
 use super::deletion::Deletions;
 use super::folder::{Folder, Lock};
+use super::migration::migrate;
 use super::requests::RequestsTable;
 use super::results::ResultsTable;
 use super::runs::RunsTable;
@@ -61,6 +62,7 @@ impl Ledger {
     /// Takes ownership of a folder, and creates it and its ledger if need be.
     pub(crate) fn open_as_owner(folder: &Folder) -> Result<(Self, Lock), Error> {
         let (database, lock) = Database::open_as_owner(folder)?;
+        migrate(&database, folder.spaces())?;
         Ok((Self { database, spaces: folder.spaces().clone() }, lock))
     }
 
@@ -88,7 +90,7 @@ impl Ledger {
     }
 
     pub(crate) fn results(&self, run: RunId) -> ResultsTable<'_> {
-        ResultsTable::new(&self.database, run)
+        ResultsTable::new(&self.database, &self.spaces, run)
     }
 
     pub(crate) fn damaged_runs(&self) -> DamagedRuns<'_> {
@@ -117,6 +119,10 @@ impl Ledger {
 
     pub(crate) fn roll_back(&self) {
         self.database.roll_back();
+    }
+
+    pub(crate) fn format(&self) -> Result<u32, Error> {
+        self.database.format()
     }
 
     pub(crate) fn check_integrity(&self) -> Result<(), Error> {

@@ -2,85 +2,87 @@
 
 use std::ops::ControlFlow;
 
-use coinperm_core::{BigUint, Findings, ShardInterval, Tally};
-use coinperm_proto::internal::{WorkerId, records};
-use coinperm_proto::{decode_places, encode_places};
-use prost::Message;
-use rusqlite::{Params, Row};
+use coinperm_core::{BigUint, ShardInterval};
+use coinperm_proto::internal::WorkerId;
+use rusqlite::Params;
 
 use super::database::Database;
-use super::row::{checksum, shard_key, shard_of_key, worker_in_unchecked_column};
+use super::result_row::{ResultRow, UNAUDITED, WANTED};
+use super::row::shard_key;
+use super::runs::RunsTable;
+use super::spaces::SpaceCache;
 use crate::error::Error;
-use crate::state::result::{AuditDraw, AuditStatus, Computation, FindingsDigest, StoredResult};
-use crate::state::summary::RunId;
+use crate::state::provenance::Provenance;
+use crate::state::result::{AuditDraw, StoredResult};
+use crate::state::summary::{RunId, Summary};
 
-const AUDIT_COLUMNS: &str = "audit, auditor, second_digest";
+/// Those that every format has. `audit_record` follows them.
+const COLUMNS: &str = "start, worker, kept, lot, audit, auditor, second_digest, checksum, record";
+/// Takes a run and a worker. A joined result names its workers only in its record.
+pub(super) const MAY_INVOLVE: &str = "SELECT 1 FROM results WHERE run = ? AND (? IN (worker, auditor) OR worker = '')";
 
-// The numbers of the `audit` column.
-const UNAUDITED: i32 = 0;
-const WANTED: i32 = 1;
-const DISPUTED: i32 = 2;
-const PASSED: i32 = 3;
-
-/// The results of one run.
+/// The results of one run. Those of format 1 can only be read.
 #[derive(Clone, Copy)]
 pub struct ResultsTable<'a> {
     database: &'a Database,
+    spaces: &'a SpaceCache,
     run: RunId,
 }
 
+/// Writing.
 impl<'a> ResultsTable<'a> {
-    pub(super) fn new(database: &'a Database, run: RunId) -> Self {
-        Self { database, run }
+    pub(super) fn new(database: &'a Database, spaces: &'a SpaceCache, run: RunId) -> Self {
+        Self { database, spaces, run }
     }
 
     pub fn add(self, result: &StoredResult) -> Result<(), Error> {
-        let Computation { shards, keep, findings, worker, kernel } = result.computation();
-        let message = records::ResultRecord {
-            count: shards.len_u64().expect("a result holds at most 2^40 shards"),
-            keep: *keep,
-            tally: Some((&findings.tally).into()),
-            boards: encode_places(&findings.kept),
-            kernel: kernel.to_string(),
-        };
-        let bytes = message.encode_to_vec();
-        let key = shard_key(shards.start());
-        let worker = worker.as_str();
-        let sum = checksum(self.run, &[&key, worker.as_bytes(), &bytes]);
-        let kept = findings.kept.len() as i64;
-        let (audit, auditor, digest) = write_audit(result.audit());
-        let row = (self.run.number(), key, worker, kept, result.draw().number(), audit, auditor, digest, sum, bytes);
-        self.database.write("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        self.write("INSERT", result)
     }
 
-    /// Stores the new audit status of the result that begins at `start`.
-    pub fn save_audit(self, start: &BigUint, status: &AuditStatus) -> Result<(), Error> {
-        let (audit, auditor, digest) = write_audit(status);
-        let sql = "UPDATE results SET audit = ?, auditor = ?, second_digest = ? WHERE run = ? AND start = ?";
-        self.database.write(sql, (audit, auditor, digest, self.run.number(), shard_key(start)))
+    /// Stores a result in place of the one that begins at the same shard.
+    pub fn replace(self, result: &StoredResult) -> Result<(), Error> {
+        self.write("REPLACE", result)
     }
 
-    /// Whether a worker computed or audited any of them.
-    pub fn involve(self, worker: &WorkerId) -> Result<bool, Error> {
-        let mut statement = self.database.query("SELECT 1 FROM results WHERE run = ? AND ? IN (worker, auditor)")?;
-        Ok(statement.exists((self.run.number(), worker.as_str()))?)
+    fn write(self, verb: &str, result: &StoredResult) -> Result<(), Error> {
+        let ResultRow { start, worker, kept, lot, audit, auditor, second_digest, checksum, record, audit_record } =
+            ResultRow::encode(self.run, result);
+        let run = self.run.number();
+        let values = (run, start, worker, kept, lot, audit, auditor, second_digest, checksum, record, audit_record);
+        self.database.write(&format!("{verb} INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"), values)
     }
 
-    pub fn delete_those_of(self, worker: &WorkerId) -> Result<(), Error> {
-        self.database.write("DELETE FROM results WHERE run = ? AND worker = ?", (self.run.number(), worker.as_str()))
+    pub fn delete(self, start: &BigUint) -> Result<(), Error> {
+        self.database.write("DELETE FROM results WHERE run = ? AND start = ?", (self.run.number(), shard_key(start)))
+    }
+}
+
+/// Reading.
+impl ResultsTable<'_> {
+    /// Whether a worker computed or audited any of them, or may have, in a joined result.
+    pub fn may_involve(self, worker: &WorkerId) -> Result<bool, Error> {
+        Ok(self.database.query(MAY_INVOLVE)?.exists((self.run.number(), worker.as_str()))?)
     }
 
     /// The result that holds `shard`.
     pub fn holding(self, shard: &BigUint) -> Result<Option<StoredResult>, Error> {
-        let mut found = None;
-        let parameters = (self.run.number(), shard_key(shard));
-        self.scan::<Error>("run = ? AND start <= ? ORDER BY start DESC", parameters, |result| {
+        Ok(self.overlapping(&ShardInterval::with_count(shard.clone(), 1))?.pop())
+    }
+
+    /// The results that hold any of `shards`, in order.
+    pub fn overlapping(self, shards: &ShardInterval) -> Result<Vec<StoredResult>, Error> {
+        let mut found = Vec::new();
+        let parameters = (self.run.number(), shard_key(shards.end()));
+        self.scan::<Error>("run = ? AND start < ? ORDER BY start DESC", parameters, |result| {
             let result = result?;
-            if result.computation().shards.contains(shard) {
-                found = Some(result);
+            let theirs = &result.computation().shards;
+            let is_the_earliest = theirs.start() <= shards.start();
+            if theirs.overlaps(shards) {
+                found.push(result);
             }
-            Ok(ControlFlow::Break(()))
+            Ok(if is_the_earliest { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
+        found.reverse();
         Ok(found)
     }
 
@@ -103,6 +105,16 @@ impl<'a> ResultsTable<'a> {
         self.scan("run = ? AND kept > 0 ORDER BY start", [self.run.number()], |result| visit(result?))
     }
 
+    /// Checks that a search for boards will pass over no result that has some. Its checksum would then go unread.
+    pub fn check_board_count(self, run: Summary) -> Result<(), Error> {
+        let mut statement = self.database.query("SELECT total(kept) FROM results WHERE run = ? AND kept > 0")?;
+        let boards: f64 = statement.query_row([self.run.number()], |row| row.get(0))?;
+        if boards != run.coverage().kept() as f64 {
+            return Err(Error::damaged_run(run.name(), "some kept boards are missing"));
+        }
+        Ok(())
+    }
+
     /// Passes the results whose audit is wanted or disputed to `visit`.
     pub fn for_each_in_audit(self, mut visit: impl FnMut(StoredResult)) -> Result<(), Error> {
         // SQLite uses the partial index only if the query spells out the same numbers.
@@ -112,22 +124,37 @@ impl<'a> ResultsTable<'a> {
         })
     }
 
-    /// The first shards of the results that have had no second computation, and whose draw and status match.
+    /// The first shards of the results that have had no second computation, and that match by their draw and by whether
+    /// an audit is wanted.
     ///
-    /// It does not read their records, which can be large.
-    pub fn uncompared_starts(self, matches: impl Fn(AuditDraw, &AuditStatus) -> bool) -> Result<Vec<BigUint>, Error> {
-        let sql = format!("SELECT start, lot, {AUDIT_COLUMNS} FROM results WHERE run = ? AND audit IN (0, 1)");
-        let mut statement = self.database.query(&sql)?;
-        let mut rows = statement.query([self.run.number()])?;
+    /// It checks every row, so that a damaged mark cannot pass for an audit. It does not decode them, which is slow.
+    pub fn uncompared_starts(self, matches: impl Fn(AuditDraw, bool) -> bool) -> Result<Vec<BigUint>, Error> {
         let mut starts = Vec::new();
-        while let Some(row) = rows.next()? {
-            let start = shard_of_key(&row.get::<_, Vec<u8>>("start")?);
-            let status = read_audit(row, &start)?;
-            if matches(AuditDraw::new(row.get("lot")?), &status) {
-                starts.push(start);
+        self.scan_rows::<Error>(self.database.format()?, "run = ?", [self.run.number()], |row| {
+            let row = row?;
+            row.check(self.run)?;
+            let is_uncompared = row.audit == UNAUDITED || row.audit == WANTED;
+            if is_uncompared && matches(AuditDraw::new(row.lot), row.audit == WANTED) {
+                starts.push(row.first_shard());
             }
-        }
+            Ok(ControlFlow::Continue(()))
+        })?;
         Ok(starts)
+    }
+
+    /// What computed them. Format 1 does not have that in the run's record, so there each result is read.
+    pub fn provenance(self, run: Summary) -> Result<Provenance, Error> {
+        let mut provenance = run.record().provenance.clone();
+        if self.database.format()? == 1 {
+            self.for_each::<Error>(|result| {
+                // The totals do not depend on a damaged result, and `verify` names it.
+                if let Ok(result) = result {
+                    provenance.add_all(&result.computation().source.provenance());
+                }
+                Ok(())
+            })?;
+        }
+        Ok(provenance)
     }
 
     fn scan<Failure: From<Error>>(
@@ -136,72 +163,31 @@ impl<'a> ResultsTable<'a> {
         parameters: impl Params,
         mut visit: impl FnMut(Result<StoredResult, Error>) -> Result<ControlFlow<()>, Failure>,
     ) -> Result<(), Failure> {
-        let sql = format!("SELECT start, worker, lot, {AUDIT_COLUMNS}, checksum, record FROM results WHERE {clauses}");
-        let mut statement = self.database.query(&sql)?;
+        let format = self.database.format()?;
+        if format == 1 {
+            let space = RunsTable::new(self.database, self.spaces).space_of_run(self.run)?;
+            let decode = |row: ResultRow| row.decode_format_1(self.run, &space);
+            return self.scan_rows(format, clauses, parameters, |row| visit(row.and_then(decode)));
+        }
+        self.scan_rows(format, clauses, parameters, |row| visit(row.and_then(|row| row.decode(self.run))))
+    }
+
+    fn scan_rows<Failure: From<Error>>(
+        self,
+        format: u32,
+        clauses: &str,
+        parameters: impl Params,
+        mut visit: impl FnMut(Result<ResultRow, Error>) -> Result<ControlFlow<()>, Failure>,
+    ) -> Result<(), Failure> {
+        let audit_record = if format == 1 { "x''" } else { "audit_record" };
+        let mut statement =
+            self.database.query(&format!("SELECT {COLUMNS}, {audit_record} FROM results WHERE {clauses}"))?;
         let mut rows = statement.query(parameters).map_err(Error::from)?;
         while let Some(row) = rows.next().map_err(Error::from)? {
-            if visit(self.read_row(row))?.is_break() {
+            if visit(ResultRow::from_query(row).map_err(Error::from))?.is_break() {
                 break;
             }
         }
         Ok(())
-    }
-
-    fn read_row(self, row: &Row) -> Result<StoredResult, Error> {
-        let key: Vec<u8> = row.get("start")?;
-        let worker: String = row.get("worker")?;
-        let bytes: Vec<u8> = row.get("record")?;
-        let stored_checksum: u32 = row.get("checksum")?;
-
-        let start = shard_of_key(&key);
-        if stored_checksum != checksum(self.run, &[&key, worker.as_bytes(), &bytes]) {
-            return Err(damaged(&start, "fails its checksum"));
-        }
-        let Some(computation) = read_computation(&start, &worker, &bytes) else {
-            return Err(damaged(&start, "cannot be decoded"));
-        };
-        let draw = AuditDraw::new(row.get("lot")?);
-        Ok(StoredResult::new(computation, draw, read_audit(row, &start)?))
-    }
-}
-
-fn damaged(start: &BigUint, fault: &str) -> Error {
-    Error::Damaged(format!("the result at shard {start} {fault}"))
-}
-
-fn read_computation(start: &BigUint, worker: &str, bytes: &[u8]) -> Option<Computation> {
-    let message = records::ResultRecord::decode(bytes).ok()?;
-    let tally = Tally::try_from(&message.tally?).ok()?;
-    let kept = decode_places(&message.boards).ok()?;
-    Some(Computation {
-        shards: ShardInterval::with_count(start.clone(), message.count),
-        keep: message.keep,
-        findings: Findings::new(tally, kept),
-        worker: worker.parse().ok()?,
-        kernel: message.kernel.parse().ok()?,
-    })
-}
-
-fn read_audit(row: &Row, start: &BigUint) -> Result<AuditStatus, Error> {
-    let auditor = || row.get("auditor").map(|id: String| worker_in_unchecked_column(&id));
-    match row.get("audit")? {
-        UNAUDITED => Ok(AuditStatus::Unaudited),
-        WANTED => Ok(AuditStatus::Wanted),
-        DISPUTED => {
-            let auditor_found = FindingsDigest::from_bytes(row.get("second_digest")?);
-            Ok(AuditStatus::Disputed { auditor: auditor()?, auditor_found })
-        }
-        PASSED => Ok(AuditStatus::Passed { auditor: auditor()? }),
-        _ => Err(damaged(start, "has an unknown audit status")),
-    }
-}
-
-/// The values of [`AUDIT_COLUMNS`].
-fn write_audit(status: &AuditStatus) -> (i32, &str, &[u8]) {
-    match status {
-        AuditStatus::Unaudited => (UNAUDITED, "", &[]),
-        AuditStatus::Wanted => (WANTED, "", &[]),
-        AuditStatus::Disputed { auditor, auditor_found } => (DISPUTED, auditor.as_str(), auditor_found.as_bytes()),
-        AuditStatus::Passed { auditor } => (PASSED, auditor.as_str(), &[]),
     }
 }

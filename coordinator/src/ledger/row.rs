@@ -30,7 +30,17 @@ pub fn checksum(run: RunId, fields: &[&[u8]]) -> u32 {
     hasher.finalize()
 }
 
-/// Reads a worker's id from a column that no checksum covers.
+/// Each field follows its length, so that a byte which moves from one field to the next is caught too.
+pub fn checksum_with_lengths<'a>(fields: impl IntoIterator<Item = &'a [u8]>) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    for field in fields {
+        hasher.update(&(field.len() as u64).to_be_bytes());
+        hasher.update(field);
+    }
+    hasher.finalize()
+}
+
+/// Reads a worker's id from a column that no checksum covers in format 1.
 ///
 /// One that is damaged can match no worker. It must not cost the sound results around it, so it reads as `unreadable`.
 pub fn worker_in_unchecked_column(text: &str) -> WorkerId {

@@ -9,12 +9,14 @@ use prost::Message;
 use rusqlite::OptionalExtension;
 
 use super::database::Database;
+use super::records::{read_provenance, write_provenance};
 use super::row::{checksum, shard_key, shard_of_key};
 use super::spaces::SpaceCache;
 use crate::error::Error;
 use crate::state::audits::AuditCounts;
 use crate::state::coverage::{Coverage, Finished};
 use crate::state::limits::{Keep, Limits};
+use crate::state::recount::Recount;
 use crate::state::summary::{LoadedRun, RunId, RunIdentity, RunRecord, RunState, Summary};
 
 pub struct RunsTable<'a> {
@@ -50,6 +52,12 @@ impl<'a> RunsTable<'a> {
         Ok(run)
     }
 
+    pub(super) fn space_of_run(&self, id: RunId) -> Result<Arc<Space>, Error> {
+        let mut statement = self.database.query("SELECT name FROM runs WHERE id = ?")?;
+        let name: String = statement.query_row([id.number()], |row| row.get(0))?;
+        Ok(self.load_without_coverage(&name)?.identity.space)
+    }
+
     /// A run with no coverage, and the number of shards that its coverage should have.
     fn load_row(&self, name: &str) -> Result<(LoadedRun, BigUint), Error> {
         let mut statement = self.database.query("SELECT id, record, checksum FROM runs WHERE name = ?")?;
@@ -65,7 +73,7 @@ impl<'a> RunsTable<'a> {
         }
         let message = records::RunRecord::decode(&bytes[..]).map_err(|_| damaged("cannot be decoded"))?;
         let space = self.space_of(&message).ok_or_else(|| damaged("numbers its shards in an unknown way"))?;
-        let record = read_record(&message).ok_or_else(|| damaged("has impossible limits"))?;
+        let record = read_record(&message).ok_or_else(|| damaged("has an impossible record"))?;
         let name: RunName = name.parse().map_err(|_| damaged("has an impossible name"))?;
 
         let identity = RunIdentity { id, name, space, keep: Keep::new(message.keep) };
@@ -109,11 +117,23 @@ impl<'a> RunsTable<'a> {
 
     /// Stores a run's own row.
     pub fn save(&self, run: Summary) -> Result<(), Error> {
-        let bytes = write_record(run).encode_to_vec();
-        let name = run.name().as_str();
-        let sum = checksum(run.id(), &[name.as_bytes(), &bytes]);
+        self.save_record(run.id(), run.name().as_str(), &write_record(run))
+    }
+
+    /// Gives a run the audits and the provenance of its results, and leaves the rest of its row as it is.
+    pub(super) fn save_recount(&self, name: &str, recount: &Recount) -> Result<(), Error> {
+        let (mut run, shards_done) = self.load_row(name)?;
+        run.record.audits = recount.audits;
+        run.record.provenance = recount.provenance.clone();
+        let record = records::RunRecord { shards_done: shards_done.to_bytes_be(), ..write_record(run.summary()) };
+        self.save_record(run.identity.id, name, &record)
+    }
+
+    fn save_record(&self, id: RunId, name: &str, record: &records::RunRecord) -> Result<(), Error> {
+        let bytes = record.encode_to_vec();
+        let sum = checksum(id, &[name.as_bytes(), &bytes]);
         let sql = "INSERT INTO runs VALUES (?1, ?2, ?3, ?4) ON CONFLICT (id) DO UPDATE SET record = ?3, checksum = ?4";
-        self.database.write(sql, (run.id().number(), name, bytes, sum))
+        self.database.write(sql, (id.number(), name, bytes, sum))
     }
 
     /// Stores the finished interval that begins at `start`, or that none does.
@@ -153,6 +173,8 @@ fn read_record(message: &records::RunRecord) -> Option<RunRecord> {
         origins: message.origins.iter().map(|origin| BigUint::from_bytes_be(origin)).collect(),
         cpu_time: Duration::from_micros(message.cpu_micros),
         audits: AuditCounts { pending: message.audits_pending, passed: message.audits_passed },
+        provenance: read_provenance(&message.provenance)?,
+        unsettled: message.unsettled.clone(),
     })
 }
 
@@ -175,5 +197,7 @@ fn write_record(run: Summary) -> records::RunRecord {
         cpu_micros: u64::try_from(record.cpu_time.as_micros()).unwrap_or(u64::MAX),
         audits_pending: record.audits.pending,
         audits_passed: record.audits.passed,
+        provenance: write_provenance(&record.provenance),
+        unsettled: record.unsettled.clone(),
     }
 }

@@ -13,10 +13,11 @@ use serde::{Serialize, Serializer};
 
 use super::eta::EtaLimit;
 use super::model::{
-    Estimate, Histograms, RangeReport, RangeState, Report, ReportedMode, Shares, Status, StopReason, Subject,
+    CodeUsed, Estimate, Histograms, RangeReport, RangeState, Report, ReportedMode, Shares, Status, StopReason, Subject,
 };
 use crate::state::audits::AuditCounts;
 use crate::state::limits::Priority;
+use crate::state::provenance::{Code, Period};
 use crate::wire::live::read_interval;
 
 impl Serialize for Report {
@@ -85,7 +86,7 @@ impl From<&Report> for v1::RunReport {
             spectra_overflowed: report.has_too_many_spectra,
             spectra: report.spectra.as_ref().map(write_spectra),
             numbering: report.numbering,
-            provenance: Vec::new(),
+            provenance: report.provenance.iter().map(write_code_used).collect(),
         }
     }
 }
@@ -133,6 +134,7 @@ impl TryFrom<v1::RunReport> for Report {
             has_too_many_spectra: message.spectra_overflowed,
             spectra: message.spectra.as_ref().map(read_spectra).transpose()?,
             numbering: message.numbering.max(1),
+            provenance: message.provenance.iter().map(read_code_used).collect::<Result<_, _>>()?,
         })
     }
 }
@@ -146,7 +148,7 @@ impl From<&RangeReport> for v1::RangeReport {
             worker: range.worker.to_string(),
             kernel: range.kernel.to_string(),
             perfect: range.perfect.as_ref().map(ToString::to_string),
-            release: None,
+            release: range.release.as_ref().map(ToString::to_string),
         }
     }
 }
@@ -167,6 +169,7 @@ impl TryFrom<v1::RangeReport> for RangeReport {
             state,
             worker: message.worker.parse()?,
             kernel: message.kernel.parse()?,
+            release: parse_optional("release", message.release.as_deref())?,
             perfect: parse_optional("perfect", message.perfect.as_deref())?,
         })
     }
@@ -197,6 +200,29 @@ fn read_histogram(counts: &BTreeMap<u32, String>) -> Result<Histogram, Malformed
         histogram.insert(key, parse_field("histogram", count)?);
     }
     Ok(histogram)
+}
+
+fn write_code_used(used: &CodeUsed) -> v1::Provenance {
+    let parts = used.code.release.as_ref().map(|release| release.parts());
+    v1::Provenance {
+        release: parts.map(|(version, _)| version.to_owned()),
+        commit: parts.and_then(|(_, commit)| commit).map(str::to_owned),
+        kernel: used.code.kernel.to_string(),
+        first_date: used.period.map(|period| period.first.to_string()),
+        last_date: used.period.map(|period| period.last.to_string()),
+    }
+}
+
+fn read_code_used(message: &v1::Provenance) -> Result<CodeUsed, Malformed> {
+    let release = match (&message.release, &message.commit) {
+        (Some(version), Some(commit)) => Some(format!("{version}+{commit}").parse()?),
+        (Some(version), None) => Some(version.parse()?),
+        (None, _) => None,
+    };
+    let first = parse_optional("date", message.first_date.as_deref())?;
+    let last = parse_optional("date", message.last_date.as_deref())?;
+    let period = first.zip(last).map(|(first, last)| Period { first, last });
+    Ok(CodeUsed { code: Code { release, kernel: message.kernel.parse()? }, period })
 }
 
 fn write_shares(Shares { cycle_count, longest_cycle, cycle_length }: Shares) -> v1::Shares {
@@ -289,7 +315,6 @@ mod tests {
         tally.longest_cycle.insert(2, 1 << 64);
         tally.cycle_length.insert(3, 1 << 53);
         Report {
-            numbering: 1,
             name: "run".parse().unwrap(),
             subject: Subject::from(&definition),
             status,
@@ -312,6 +337,14 @@ mod tests {
             gap_count: 21,
             audits: AuditCounts { pending: 3, passed: 4 },
             shut_out: vec!["liar".parse().unwrap()],
+            numbering: 1,
+            provenance: vec![
+                CodeUsed { code: Code { release: None, kernel: "neon".parse().unwrap() }, period: None },
+                CodeUsed {
+                    code: Code { release: "0.1.0+9e7a4f3".parse().ok(), kernel: "avx2".parse().unwrap() },
+                    period: Some(Period::at("2026-12-25T09:30:00Z".parse().unwrap())),
+                },
+            ],
             cpu_seconds: 1.5,
             cpu_seconds_left: Some(2.5),
             histograms: Some(Histograms::from(&tally)),
@@ -354,6 +387,7 @@ mod tests {
                 state,
                 worker: "worker".parse().unwrap(),
                 kernel: "avx2".parse().unwrap(),
+                release: "0.1.0".parse().ok(),
                 perfect: Some(400_u32.into()),
             };
             assert_eq!(RangeReport::try_from(v1::RangeReport::from(&range)), Ok(range));

@@ -6,13 +6,14 @@ use std::fmt;
 use coinperm_core::{
     BigUint, Board, Definition, Histogram, Mode, Rule, ShardInterval, Spectrum, Symbols, Tally, Template,
 };
-use coinperm_proto::internal::{KernelName, RunName, WorkerId};
+use coinperm_proto::internal::{KernelName, Release, RunName, WorkerId};
 
 use super::eta::EtaLimit;
 use crate::state::audits::AuditCounts;
 use crate::state::lease::Purpose;
 use crate::state::limits::{Keep, Part, Priority};
 use crate::state::live::Progress;
+use crate::state::provenance::{Code, Period};
 
 /// Everything about one run, at one instant. Its counts are final only if its status is complete.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +62,8 @@ pub struct Report {
     pub audits: AuditCounts,
     /// The workers caught computing wrongly. Nothing of theirs is counted.
     pub shut_out: Vec<WorkerId>,
+    /// What computed its results.
+    pub provenance: Vec<CodeUsed>,
     /// The CPU time of all results.
     pub cpu_seconds: f64,
     /// The CPU time that the rest of the space would take, once that is known.
@@ -89,6 +92,14 @@ impl Report {
             "a sample's shares have no interval, and can be far off for rare values, or when few shards are done"
         })
     }
+}
+
+/// Some code that computed results of a run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CodeUsed {
+    pub code: Code,
+    /// When the earliest and the latest of them were stored, if that was recorded.
+    pub period: Option<Period>,
 }
 
 /// What a run searches, as far as its report tells.
@@ -258,6 +269,8 @@ pub struct RangeReport {
     /// Who computed it, or holds it.
     pub worker: WorkerId,
     pub kernel: KernelName,
+    /// The build that computed a finished range, if that was recorded.
+    pub release: Option<Release>,
     /// The perfect boards credited to a finished range, with symmetry weights applied.
     pub perfect: Option<BigUint>,
 }

@@ -7,12 +7,15 @@ use coinperm_proto::internal::RunName;
 use num_traits::ToPrimitive;
 
 use super::eta::apply_limits;
-use super::model::{Estimate, Histograms, RangeReport, RangeState, Report, Shares, Status, StopReason, Subject};
+use super::model::{
+    CodeUsed, Estimate, Histograms, RangeReport, RangeState, Report, Shares, Status, StopReason, Subject,
+};
 use crate::error::Error;
 use crate::ledger::{Ledger, Snapshot};
 use crate::state::coverage::Sample;
 use crate::state::lease::Purpose;
 use crate::state::live::{LiveLease, LiveState};
+use crate::state::provenance::Code;
 use crate::state::result::{AuditStatus, Computation};
 use crate::state::summary::{LoadedRun, RunState, Summary};
 
@@ -47,6 +50,7 @@ impl<'a> RunReader<'a> {
     pub fn open(ledger: &'a Ledger, name: &str) -> Result<Self, Error> {
         let snapshot = ledger.snapshot()?;
         let run = ledger.runs().load(name)?;
+        ledger.results(run.identity.id).check_board_count(run.summary())?;
         Ok(Self { ledger, run, _snapshot: snapshot })
     }
 
@@ -66,7 +70,11 @@ impl<'a> RunReader<'a> {
         let run = self.summary();
         let space = run.space();
         let total = run.coverage().total();
+        if let Some(cause) = &run.record().unsettled {
+            return Err(Error::Unsettled(run.name().to_string(), cause.clone()));
+        }
         let shut_out = self.ledger.shut_out().all()?;
+        let provenance = self.ledger.results(run.id()).provenance(run)?;
         let mut report = Report {
             name: run.name().clone(),
             subject: Subject::from(space.definition()),
@@ -91,6 +99,7 @@ impl<'a> RunReader<'a> {
             gap_count: 0,
             audits: run.record().audits,
             shut_out: shut_out.into_keys().collect(),
+            provenance: provenance.entries().map(|(code, period)| CodeUsed { code: code.clone(), period }).collect(),
             cpu_seconds: run.record().cpu_time.as_micros() as f64 / 1e6,
             cpu_seconds_left: None,
             histograms: None,
@@ -241,23 +250,27 @@ impl<'a> RunReader<'a> {
         self.ledger.results(run.id()).for_each(|result| {
             let result = result?;
             let state = match result.audit() {
+                AuditStatus::Unaudited if result.is_audited() => RangeState::Audited,
                 AuditStatus::Unaudited => RangeState::Done,
                 AuditStatus::Wanted => RangeState::AuditPending,
-                AuditStatus::Disputed { .. } => RangeState::Disputed,
+                AuditStatus::Disputed(_) => RangeState::Disputed,
                 AuditStatus::Passed { .. } => RangeState::Audited,
             };
             let computation = result.into_computation();
             let perfect = Some(run.space().perfect_boards(&computation.findings.tally));
-            visit(RangeReport {
-                shards: computation.shards,
-                state,
-                worker: computation.worker,
-                kernel: computation.kernel,
-                perfect,
-            })
+            let Code { release, kernel } = computation.source.code();
+            let worker = computation.source.worker();
+            visit(RangeReport { shards: computation.shards, state, worker, kernel, release, perfect })
         })?;
         for LiveLease { shards, purpose, worker, kernel } in self.leases(live)? {
-            visit(RangeReport { shards, state: RangeState::Leased(purpose), worker, kernel, perfect: None })?;
+            visit(RangeReport {
+                shards,
+                state: RangeState::Leased(purpose),
+                worker,
+                kernel,
+                release: None,
+                perfect: None,
+            })?;
         }
         Ok(())
     }

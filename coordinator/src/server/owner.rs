@@ -4,11 +4,10 @@
 
 use std::time::Duration;
 
-use coinperm_core::Findings;
-
 use super::message::{Message, Reply};
-use crate::coordinator::{Coordinator, Dispute};
+use crate::coordinator::Coordinator;
 use crate::error::Error;
+use crate::state::dispute::{Dispute, Verdict};
 use crate::state::live::LiveState;
 
 const TICK: Duration = Duration::from_millis(200);
@@ -36,14 +35,14 @@ pub trait Surroundings {
 /// A dispute, and what settles it.
 pub struct ThirdComputation {
     dispute: Dispute,
-    found: Findings,
+    verdict: Verdict,
 }
 
 impl ThirdComputation {
     /// It can take a while.
     pub fn make(dispute: Dispute) -> Self {
-        let found = dispute.recompute();
-        Self { dispute, found }
+        let verdict = dispute.judge();
+        Self { dispute, verdict }
     }
 }
 
@@ -119,7 +118,7 @@ impl Owner {
     fn advance_disputes(&mut self, surroundings: &mut impl Surroundings) -> Result<(), Error> {
         if let Some(third) = surroundings.take_third_computation() {
             self.awaits_third_computation = false;
-            self.coordinator.settle(&third.dispute, &third.found)?;
+            self.coordinator.settle(&third.dispute, &third.verdict)?;
         }
         if !self.awaits_third_computation
             && let Some(dispute) = self.coordinator.dispute()?

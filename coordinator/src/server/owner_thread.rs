@@ -7,9 +7,11 @@ use std::time::{Duration, Instant};
 
 use super::message::Message;
 use super::owner::{Owner, Surroundings, ThirdComputation};
-use crate::coordinator::{Coordinator, Dispute};
+use crate::calendar::current_date;
+use crate::coordinator::Coordinator;
 use crate::error::Error;
 use crate::ledger::Folder;
+use crate::state::dispute::Dispute;
 use crate::state::live::LiveState;
 
 /// The live state as of the last tick. Clones share it.
@@ -37,6 +39,7 @@ pub fn own(
     let mut owner = Owner::new(coordinator);
     let mut outcome = Ok(());
     while outcome.is_ok() && !owner.is_closing() {
+        owner.coordinator().set_date(current_date());
         outcome = owner.serve_one_batch(&mut system);
     }
     system.folder.remove_live_state();

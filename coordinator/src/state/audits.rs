@@ -1,53 +1,59 @@
 //! The state machine that decides every audit of one run.
 //!
 //! An *audit* is a second computation of a stored result. The user asks for a *share* of the results to be audited, and
-//! each result's random *draw* says whether it is among them. Each has one [`AuditStatus`], and these are all the
-//! ways in which that changes:
+//! each result's random *draw* says whether it is among them. Any other computation that overlaps a result, as when a
+//! slow worker was raced, is compared with it too. Each result has one [`AuditStatus`], which changes only so:
 //!
-//! ```text
-//!               its draw is selected, or it is
-//!               its worker's first result              the second computation agrees
-//!   Unaudited ───────────────────────────────► Wanted ───────────────────────────────► Passed
-//!             ◄───────────────────────────────  │ ▲ ▲                                    │
-//!               a new share leaves it out       │ │ └──────── its auditor is shut out ───┘
-//!                                    it differs │ │ its auditor is shut out
-//!                                               ▼ │
-//!                                            Disputed
-//! ```
+//! | from | to | when |
+//! | --- | --- | --- |
+//! | Unaudited | Wanted | its draw is selected, it is among its worker's first, or an overlap is left undecided |
+//! | Wanted | Unaudited | a new share leaves it out |
+//! | Unaudited, Wanted | Passed | another machine, or another kernel, finds the same |
+//! | any other | Disputed | a computation contradicts it |
+//! | Passed, Disputed | Wanted | the author of that second computation is shut out |
 //!
-//! A third computation settles a dispute, and whoever differs from it is *shut out*. That withdraws a worker's own
+//! The coordinator [judges](super::dispute) a dispute, and whoever is wrong is *shut out*. That withdraws a worker's own
 //! results, whatever their status, and voids its audits of others.
 //!
 //! A run can have millions of results, so only the open audits are held here. Each transition takes the stored result,
 //! changes its status, and says whether it did. The caller then stores it again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use coinperm_core::{BigUint, Findings, ShardInterval, Tally};
+use coinperm_core::{BigUint, ShardInterval};
 use coinperm_proto::internal::{KernelName, WorkerId};
 
+use super::early_audits::EarlyAudits;
 use super::lease::Applicant;
-use super::result::{AuditDraw, AuditStatus, Computation, FindingsDigest, StoredResult};
+use super::overlap::{Comparison, compare};
+use super::result::{AuditDraw, AuditStatus, Challenge, Computation, FindingsDigest, StoredResult};
+use super::source::{Author, Source};
 
-/// The share audited where there are several workers and the user has named none.
+/// The share audited where there are several hosts and the user has named none.
 const DEFAULT_SHARE: f64 = 0.01;
+/// One audit in this many asks another machine for another kernel too. That is up to 26 times slower, but a kernel's
+/// bug would spoil the same ranges on every machine.
+const AUDITS_PER_KERNEL_CHECK: u32 = 32;
 
 /// What decides how much is audited.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct AuditPolicy {
     /// The share that the user asked for.
     pub share: Option<f64>,
     /// Whether two different workers have asked for leases.
     pub has_several_workers: bool,
+    /// Whether they have from two different hosts.
+    pub has_several_hosts: bool,
 }
 
 impl AuditPolicy {
     fn effective_share(self) -> f64 {
-        let default = if self.has_several_workers { DEFAULT_SHARE } else { 0.0 };
+        let default = if self.has_several_hosts { DEFAULT_SHARE } else { 0.0 };
         self.share.unwrap_or(default)
     }
 
-    fn audits_first_results(self) -> bool {
+    /// Whether results may be audited for a reason other than their draws.
+    fn allows_extra_audits(self) -> bool {
         self.has_several_workers && self.share != Some(0.0)
     }
 }
@@ -65,19 +71,56 @@ pub struct AuditCounts {
 pub struct AuditTask {
     pub shards: ShardInterval,
     pub keep: u64,
-    pub author: WorkerId,
-    pub kernel: KernelName,
+    source: Source,
+    /// Whether even another machine is to use another kernel.
+    checks_the_kernel: bool,
 }
 
 impl AuditTask {
     fn for_result(result: &StoredResult) -> Self {
-        let Computation { shards, keep, worker, kernel, .. } = result.computation();
-        Self { shards: shards.clone(), keep: *keep, author: worker.clone(), kernel: kernel.clone() }
+        let Computation { shards, keep, source, .. } = result.computation();
+        let checks_the_kernel = result.draw().number().is_multiple_of(AUDITS_PER_KERNEL_CHECK);
+        Self { shards: shards.clone(), keep: *keep, source: source.clone(), checks_the_kernel }
     }
 
-    /// Whether `applicant` may do it. A worker audits itself only where there is no other.
+    /// Whether `applicant` may do it. It goes to another host if there is one, else to another worker if there is one.
     pub fn suits(&self, applicant: &Applicant) -> bool {
-        applicant.is_alone || self.author != *applicant.worker
+        // Every worker may have had a hand in a joined result, so none is turned away.
+        let Some(author) = self.source.author() else {
+            return true;
+        };
+        if author.worker == *applicant.worker {
+            return applicant.is_alone;
+        }
+        author.host != *applicant.host || applicant.is_on_only_host
+    }
+
+    /// The kernel that `applicant` must not use for it.
+    pub fn kernel_to_avoid(&self, applicant: &Applicant) -> Option<KernelName> {
+        let is_involved = self.source.involves(|worker| worker == applicant.worker);
+        let shares_a_host = self.source.author().is_some_and(|author| author.host == *applicant.host);
+        if is_involved || shares_a_host || self.checks_the_kernel { Some(self.source.code().kernel) } else { None }
+    }
+}
+
+/// A computation of shards of which some are done already.
+#[derive(Clone, Copy, Debug)]
+pub struct SecondComputation<'a> {
+    pub computation: &'a Computation,
+    pub author: &'a Author,
+    /// The kernel that its lease told it to avoid. Where there was no other, it has done its best.
+    pub avoided_kernel: Option<&'a KernelName>,
+}
+
+impl SecondComputation<'_> {
+    /// Whether it is more than the same machine repeating itself.
+    fn is_an_audit_of(self, first: &Source) -> bool {
+        let is_apart = match first.author() {
+            Some(first_author) => self.author.is_apart_from(first_author),
+            None => !first.involves(|worker| *worker == self.author.worker),
+        };
+        let first_kernel = first.code().kernel;
+        is_apart || self.author.code.kernel != first_kernel || self.avoided_kernel == Some(&first_kernel)
     }
 }
 
@@ -87,30 +130,27 @@ struct WantedAudit {
     is_leased: bool,
 }
 
-/// A worker's first result is audited whatever its draw, so that one which is always wrong is caught at once.
-#[derive(Debug)]
-enum FirstAudit {
-    /// The result that begins here is to be audited as soon as the policy allows.
-    Waiting(BigUint),
-    Arranged,
-}
-
 /// The open audits of one run. Its methods are of three kinds: transitions, leasing, and questions.
 #[derive(Debug, Default)]
 pub struct Audits {
     /// By first shard.
     wanted: BTreeMap<BigUint, WantedAudit>,
-    /// By first shard.
-    disputed: BTreeMap<BigUint, AuditTask>,
+    /// The first shards.
+    disputed: BTreeSet<BigUint>,
     passed: u64,
-    first_audits: BTreeMap<WorkerId, FirstAudit>,
+    early_audits: EarlyAudits,
 }
 
 /// Transitions.
 impl Audits {
-    /// The audits of a stored run. Its open ones are still to be [adopted](Self::adopt).
+    /// The audits of a stored run. Its open ones are still to be [recalled](Self::recall).
     pub fn resume(passed: u64) -> Self {
         Self { passed, ..Self::default() }
+    }
+
+    /// Takes back in an open audit of a run that was resumed.
+    pub fn recall(&mut self, result: &StoredResult) {
+        self.track_open(result);
     }
 
     /// Forgets every result, so that those which still count can be adopted afresh.
@@ -120,12 +160,12 @@ impl Audits {
         self.passed = 0;
     }
 
-    /// Takes in a result that already has a status: from the ledger, or from another folder.
+    /// Takes in a result that already has a status: one that was forgotten, or one from another folder.
     ///
     /// If its auditor is shut out, the audit is void, and is wanted again. Gives whether that was so.
     pub fn adopt(&mut self, result: &mut StoredResult, is_shut_out: impl Fn(&WorkerId) -> bool) -> bool {
         self.track(result);
-        let is_void = result.audit().auditor().is_some_and(is_shut_out);
+        let is_void = result.audit().auditor().is_some_and(|auditor| is_shut_out(&auditor.worker));
         if is_void {
             self.change(result, AuditStatus::Wanted);
         }
@@ -134,140 +174,110 @@ impl Audits {
 
     /// Gives a new result its first status.
     pub fn admit(&mut self, computation: Computation, draw: AuditDraw, policy: AuditPolicy) -> StoredResult {
+        if let Some(author) = computation.source.author() {
+            self.early_audits.consider(&author.worker, &computation);
+        }
         let mut result = StoredResult::new(computation, draw, AuditStatus::Unaudited);
-        if draw.is_selected_by(policy.effective_share()) {
-            self.change(&mut result, AuditStatus::Wanted);
-        }
-        // An audit of an empty range shows little, so a worker's first audit waits for one that is not.
-        let Computation { shards, findings, worker, .. } = result.computation();
-        let is_empty = findings.tally == Tally::default();
-        if !is_empty && !self.first_audits.contains_key(worker) {
-            self.first_audits.insert(worker.clone(), FirstAudit::Waiting(shards.start().clone()));
-        }
+        self.raise_to_share(&mut result, policy.effective_share());
         result
     }
 
-    /// Gives its first status to a result that no worker computed: the remainder of a range in a merge.
-    pub fn admit_undrawn(computation: Computation) -> StoredResult {
-        StoredResult::new(computation, AuditDraw::LAST, AuditStatus::Unaudited)
+    /// Where the results begin whose early audits are due. Pass each to [`want_early`](Self::want_early).
+    pub fn take_early_audits(&mut self, policy: AuditPolicy) -> Vec<BigUint> {
+        if policy.allows_extra_audits() { self.early_audits.take_waiting() } else { Vec::new() }
     }
 
-    /// Where `worker`'s first result begins, once, when its audit is due. Pass that result to [`want`](Self::want).
-    pub fn take_first_audit(&mut self, worker: &WorkerId, policy: AuditPolicy) -> Option<BigUint> {
-        if !policy.audits_first_results() {
-            return None;
+    /// Wants an audit of `result`, whatever its draw. The first leases are short, so it is on another kernel.
+    pub fn want_early(&mut self, result: &mut StoredResult) -> bool {
+        let is_changed = self.want(result);
+        if let Some(audit) = self.wanted.get_mut(result.computation().shards.start()) {
+            audit.task.checks_the_kernel = true;
         }
-        let first_audit = self.first_audits.get_mut(worker)?;
-        match std::mem::replace(first_audit, FirstAudit::Arranged) {
-            FirstAudit::Waiting(start) => Some(start),
-            FirstAudit::Arranged => None,
-        }
+        is_changed
     }
 
-    /// Wants an audit of `result`, whatever its draw. Gives whether it had none before.
+    /// Wants an audit of `result`, unless it has had one. Gives whether that changed it.
     pub fn want(&mut self, result: &mut StoredResult) -> bool {
-        if *result.audit() != AuditStatus::Unaudited {
+        if *result.audit() != AuditStatus::Unaudited || result.is_audited() {
             return false;
         }
         self.change(result, AuditStatus::Wanted);
         true
     }
 
-    /// The status that a new share gives a result, if that is a change. An audit that has been done stays as it is.
-    pub fn status_under_share(draw: AuditDraw, status: &AuditStatus, share: f64) -> Option<AuditStatus> {
-        match (status, draw.is_selected_by(share)) {
-            (AuditStatus::Unaudited, true) => Some(AuditStatus::Wanted),
-            (AuditStatus::Wanted, false) => Some(AuditStatus::Unaudited),
-            _ => None,
-        }
+    /// Wants an audit of `result` if `share` selects it. Gives whether that changed it.
+    pub fn raise_to_share(&mut self, result: &mut StoredResult, share: f64) -> bool {
+        result.draw().is_selected_by(share) && self.want(result)
     }
 
-    /// Applies a new share to a stored result. Gives whether that changed it.
-    pub fn apply_share(&mut self, result: &mut StoredResult, share: f64) -> bool {
-        let Some(status) = Self::status_under_share(result.draw(), result.audit(), share) else {
+    /// Drops the wish for an audit of `result` unless `share` selects it. Gives whether that changed it.
+    pub fn lower_to_share(&mut self, result: &mut StoredResult, share: f64) -> bool {
+        if *result.audit() != AuditStatus::Wanted || result.draw().is_selected_by(share) {
             return false;
-        };
-        self.change(result, status);
+        }
+        self.change(result, AuditStatus::Unaudited);
         true
     }
 
-    /// Compares a second computation with the stored one. Gives whether it was still wanted.
-    ///
-    /// `may_be_own` says that its lease let the author audit itself, on another kernel.
-    pub fn compare_second(&mut self, result: &mut StoredResult, second: &Computation, may_be_own: bool) -> bool {
-        // The result may have been withdrawn and replaced since the audit was leased.
-        let first = result.computation();
-        let is_same_work = first.shards == second.shards && first.keep == second.keep;
-        let is_independent = may_be_own || first.worker != second.worker;
-        if *result.audit() != AuditStatus::Wanted || !is_same_work || !is_independent {
+    /// Compares a stored result with a computation that overlaps it. Gives whether that changed its status.
+    pub fn compare_second(
+        &mut self,
+        result: &mut StoredResult,
+        second: SecondComputation,
+        policy: AuditPolicy,
+    ) -> bool {
+        // It will be computed again in any case.
+        if matches!(result.audit(), AuditStatus::Disputed(_)) {
             return false;
         }
-        let auditor = second.worker.clone();
-        let status = if first.findings == second.findings {
-            AuditStatus::Passed { auditor }
-        } else {
-            AuditStatus::Disputed { auditor, auditor_found: FindingsDigest::of(&second.findings) }
-        };
-        self.change(result, status);
-        true
-    }
-
-    /// The workers whom a third computation contradicts. Shutting them out is what ends the dispute.
-    pub fn contradicted_by_third(result: &StoredResult, task: &AuditTask, third: &Findings) -> Vec<WorkerId> {
-        // The result may have been withdrawn and replaced while the third computation ran.
         let first = result.computation();
-        let AuditStatus::Disputed { auditor, auditor_found } = result.audit() else {
-            return Vec::new();
-        };
-        if first.shards != task.shards || first.keep != task.keep {
-            return Vec::new();
+        match compare(first, second.computation) {
+            Comparison::Contradicts => {
+                let Computation { shards, keep, findings, .. } = second.computation;
+                let found = FindingsDigest::of(findings);
+                let challenge = Challenge { author: second.author.clone(), shards: shards.clone(), keep: *keep, found };
+                self.change(result, AuditStatus::Disputed(Box::new(challenge)));
+                true
+            }
+            Comparison::Confirms => {
+                let has_passed = matches!(result.audit(), AuditStatus::Passed { .. });
+                if has_passed || !second.is_an_audit_of(&first.source) {
+                    return false;
+                }
+                self.change(result, AuditStatus::Passed { auditor: second.author.clone() });
+                true
+            }
+            // If the second is right and the first is wrong, an audit will show it. The second counts for nothing.
+            Comparison::Undecided => policy.allows_extra_audits() && self.want(result),
         }
-        let mut wrong = Vec::new();
-        if *auditor_found != FindingsDigest::of(third) {
-            wrong.push(auditor.clone());
-        }
-        if first.findings != *third {
-            wrong.push(first.worker.clone());
-        }
-        wrong
     }
 
     /// The one place where a result's status changes.
     fn change(&mut self, result: &mut StoredResult, status: AuditStatus) {
-        use AuditStatus::{Disputed, Passed, Unaudited, Wanted};
-        // Every arrow of the diagram begins or ends at Wanted.
-        debug_assert!(
-            (*result.audit() == Wanted) != (status == Wanted),
-            "{:?} cannot become {status:?}",
-            result.audit()
-        );
         let start = result.computation().shards.start();
-        match result.audit() {
-            Unaudited => {}
-            Wanted => {
-                self.wanted.remove(start);
-            }
-            Disputed { .. } => {
-                self.disputed.remove(start);
-            }
-            Passed { .. } => self.passed -= 1,
-        }
+        self.wanted.remove(start);
+        self.disputed.remove(start);
+        self.passed = self.passed.saturating_sub(result.audits_passed());
         result.set_audit(status);
         self.track(result);
     }
 
     fn track(&mut self, result: &StoredResult) {
+        self.passed = self.passed.saturating_add(result.audits_passed());
+        self.track_open(result);
+    }
+
+    fn track_open(&mut self, result: &StoredResult) {
         let start = result.computation().shards.start();
         match result.audit() {
-            AuditStatus::Unaudited => {}
+            AuditStatus::Unaudited | AuditStatus::Passed { .. } => {}
             AuditStatus::Wanted => {
                 let audit = WantedAudit { task: AuditTask::for_result(result), is_leased: false };
                 self.wanted.insert(start.clone(), audit);
             }
-            AuditStatus::Disputed { .. } => {
-                self.disputed.insert(start.clone(), AuditTask::for_result(result));
+            AuditStatus::Disputed(_) => {
+                self.disputed.insert(start.clone());
             }
-            AuditStatus::Passed { .. } => self.passed += 1,
         }
     }
 }
@@ -307,20 +317,9 @@ impl Audits {
         self.wanted.get(start).map(|audit| &audit.task)
     }
 
-    /// The earliest result that needs a third computation.
-    pub fn earliest_dispute(&self) -> Option<&AuditTask> {
-        self.disputed.values().next()
-    }
-
-    /// The workers whose first result is waiting for its audit to be due.
-    pub fn workers_awaiting_first_audit(&self) -> Vec<WorkerId> {
-        let mut workers = Vec::new();
-        for (worker, first_audit) in &self.first_audits {
-            if matches!(first_audit, FirstAudit::Waiting(_)) {
-                workers.push(worker.clone());
-            }
-        }
-        workers
+    /// Where the earliest disputed result begins.
+    pub fn earliest_dispute(&self) -> Option<&BigUint> {
+        self.disputed.first()
     }
 }
 

@@ -5,15 +5,18 @@
 use std::time::Duration;
 
 use coinperm_core::ShardInterval;
-use coinperm_proto::internal::{KernelName, LeaseId, ProcessId, WorkerId};
+use coinperm_proto::internal::{HostName, KernelName, LeaseId, ProcessId, WorkerId};
 
 /// A worker process that asks for a lease.
 #[derive(Clone, Copy, Debug)]
 pub struct Applicant<'a> {
     pub worker: &'a WorkerId,
+    pub host: &'a HostName,
     pub process: ProcessId,
     /// Whether there is no other worker, so that this one has to audit its own results.
     pub is_alone: bool,
+    /// Whether no other host has a worker, so that this one has to audit its neighbours' results.
+    pub is_on_only_host: bool,
 }
 
 /// Why shards are leased.
@@ -35,7 +38,7 @@ pub struct Terms {
     pub purpose: Purpose,
     /// How many of the earliest perfect boards to list.
     pub keep: u64,
-    /// A worker that audits its own result must not use the kernel that computed it.
+    /// An audit on the author's own host, and some others, must not use the kernel that computed the result.
     pub avoid_kernel: Option<KernelName>,
     /// An audit has none, since only all of it can be compared.
     pub early_stop: Option<EarlyStop>,

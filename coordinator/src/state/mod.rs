@@ -5,14 +5,23 @@
 
 pub mod audits;
 pub mod coverage;
+pub mod dispute;
+pub mod early_audits;
+#[cfg(test)]
+pub mod examples;
+pub mod latest_requests;
 pub mod lease;
 pub mod lease_size;
 pub mod limits;
 pub mod live;
+pub mod overlap;
+pub mod provenance;
 pub mod rate;
+pub mod recount;
 pub mod result;
 pub mod run;
 pub mod schedule;
+pub mod source;
 pub mod submission;
 pub mod summary;
 pub mod ticket;

@@ -1,22 +1,33 @@
-//! What a worker found in a range of shards, and how that stands with its audit.
+//! What was found in a range of shards, and how that stands with its audit.
 
-use coinperm_core::{Findings, ShardInterval};
+use std::time::Duration;
+
+use coinperm_core::{Findings, Place, ShardInterval};
 use coinperm_proto::encode_places;
-use coinperm_proto::internal::{KernelName, WorkerId, v1};
+use coinperm_proto::internal::v1;
 use prost::Message;
 use sha2::{Digest, Sha256};
 
 use super::coverage::Finished;
+use super::source::{Author, Joined, Source};
 
-/// One worker's search of one range.
-#[derive(Clone, Debug)]
+/// The search of one range.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Computation {
     pub shards: ShardInterval,
     /// How many perfect boards the lease asked for.
     pub keep: u64,
     pub findings: Findings,
-    pub worker: WorkerId,
-    pub kernel: KernelName,
+    pub source: Source,
+    /// It is 0 where it was not recorded.
+    pub cpu_time: Duration,
+}
+
+impl Computation {
+    /// Whether it lists every perfect board that it counts.
+    pub fn lists_every_board(&self) -> bool {
+        self.findings.kept.len() as u128 == self.findings.tally.hits
+    }
 }
 
 impl From<&Computation> for Finished {
@@ -30,7 +41,7 @@ impl From<&Computation> for Finished {
 }
 
 /// A computation that counts.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredResult {
     computation: Computation,
     draw: AuditDraw,
@@ -62,6 +73,86 @@ impl StoredResult {
     pub(super) fn set_audit(&mut self, status: AuditStatus) {
         self.audit = status;
     }
+
+    /// How many results of single leases it holds.
+    pub fn original_results(&self) -> u64 {
+        match &self.computation.source {
+            Source::Author(_) => 1,
+            Source::Joined(joined) => joined.results,
+        }
+    }
+
+    /// On how many of those two computations agreed.
+    pub fn audits_passed(&self) -> u64 {
+        match (&self.audit, &self.computation.source) {
+            (AuditStatus::Passed { .. }, _) => self.original_results(),
+            (_, Source::Joined(joined)) => joined.audits_passed,
+            (_, Source::Author(_)) => 0,
+        }
+    }
+
+    /// Whether two computations agreed on all of it.
+    pub fn is_audited(&self) -> bool {
+        self.audits_passed() == self.original_results()
+    }
+
+    /// Whether [`join`](Self::join) would take `next`.
+    #[allow(dead_code, reason = "archives will use it")]
+    pub fn can_join(&self, next: &Self) -> bool {
+        let are_neighbours = self.computation.shards.end() == next.computation.shards.start();
+        let fits_one_search = self.shards_through(next).len() <= ShardInterval::MAX_SEARCH_LEN.into();
+        let is_disputed = |result: &Self| matches!(result.audit, AuditStatus::Disputed(_));
+        are_neighbours && fits_one_search && !is_disputed(self) && !is_disputed(next)
+    }
+
+    /// Extends it by the result that begins where it ends. It is then what one search of both would have found.
+    ///
+    /// If an audit of either is wanted, one of the whole is. Boards that follow a list which was cut short are dropped:
+    /// they lie beyond those that the run keeps.
+    ///
+    /// # Panics
+    /// Unless [`can_join`](Self::can_join) holds.
+    #[allow(dead_code, reason = "archives will use it")]
+    pub fn join(&mut self, next: Self) {
+        assert!(self.can_join(&next), "these results cannot be joined");
+        let mut joined = Joined::default();
+        self.add_credit_to(&mut joined);
+        next.add_credit_to(&mut joined);
+        let is_wanted = self.audit == AuditStatus::Wanted || next.audit == AuditStatus::Wanted;
+        let shards = self.shards_through(&next);
+
+        let own = &mut self.computation;
+        let next = next.computation;
+        if own.lists_every_board() {
+            let own_shards = own.shards.len_u64().expect("both fit one search");
+            own.keep = next.keep.saturating_add(own.findings.kept.len() as u64);
+            for Place { offset, suffix } in next.findings.kept {
+                own.findings.kept.push(Place { offset: own_shards + offset, suffix });
+            }
+        }
+        own.findings.tally.add(&next.findings.tally);
+        own.shards = shards;
+        own.cpu_time = own.cpu_time.saturating_add(next.cpu_time);
+        own.source = Source::Joined(joined);
+        self.audit = if is_wanted { AuditStatus::Wanted } else { AuditStatus::Unaudited };
+    }
+
+    fn shards_through(&self, later: &Self) -> ShardInterval {
+        ShardInterval::new(self.computation.shards.start().clone(), later.computation.shards.end().clone())
+    }
+
+    fn add_credit_to(&self, joined: &mut Joined) {
+        match &self.computation.source {
+            Source::Author(author) => joined.workers.extend([author.worker.clone()]),
+            Source::Joined(own) => joined.workers.extend(own.workers.iter().cloned()),
+        }
+        if let Some(auditor) = self.audit.auditor() {
+            joined.workers.insert(auditor.worker.clone());
+        }
+        joined.provenance.add_all(&self.computation.source.provenance());
+        joined.results += self.original_results();
+        joined.audits_passed += self.audits_passed();
+    }
 }
 
 /// How a result stands with its audit. Only [`Audits`](super::audits::Audits) decides that.
@@ -71,20 +162,30 @@ pub enum AuditStatus {
     Unaudited,
     /// It is to be computed a second time.
     Wanted,
-    /// A second computation differed, so a third is to decide.
-    Disputed { auditor: WorkerId, auditor_found: FindingsDigest },
+    /// A second computation contradicts it, so the coordinator is to compute both again.
+    Disputed(Box<Challenge>),
     /// A second computation agreed.
-    Passed { auditor: WorkerId },
+    Passed { auditor: Author },
 }
 
 impl AuditStatus {
     /// Who made the second computation.
-    pub fn auditor(&self) -> Option<&WorkerId> {
+    pub fn auditor(&self) -> Option<&Author> {
         match self {
             Self::Unaudited | Self::Wanted => None,
-            Self::Disputed { auditor, .. } | Self::Passed { auditor } => Some(auditor),
+            Self::Disputed(challenge) => Some(&challenge.author),
+            Self::Passed { auditor } => Some(auditor),
         }
     }
+}
+
+/// A computation that contradicts a stored result. Their shards overlap, but need not be the same.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Challenge {
+    pub author: Author,
+    pub shards: ShardInterval,
+    pub keep: u64,
+    pub found: FindingsDigest,
 }
 
 /// A result's random number, which no worker knows. With an audit share of 1/4, the lowest quarter are audited.
@@ -128,5 +229,45 @@ impl FindingsDigest {
 
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::examples::{author, searched, small_space};
+
+    #[test]
+    fn joined_results_are_what_one_search_finds() {
+        let space = small_space();
+        let keeps = [0, 3, 40, u64::MAX];
+        for first_keep in keeps {
+            for second_keep in keeps {
+                let unaudited = |computation| StoredResult::new(computation, AuditDraw::LAST, AuditStatus::Unaudited);
+                let mut result = unaudited(searched(&space, 10..22, first_keep, "a"));
+                result.join(unaudited(searched(&space, 22..40, second_keep, "b")));
+
+                let Computation { keep, findings, .. } = result.into_computation();
+                assert_eq!(findings, searched(&space, 10..40, keep, "c").findings, "{first_keep}, {second_keep}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_join_keeps_every_worker_and_audit() {
+        let space = small_space();
+        let stored = |shards, name, audit| StoredResult::new(searched(&space, shards, 0, name), AuditDraw::LAST, audit);
+        let passed = AuditStatus::Passed { auditor: author("auditor") };
+        let mut result = stored(0..1, "a", passed.clone());
+        assert!(!result.can_join(&stored(2..3, "b", passed.clone())));
+        result.join(stored(1..2, "b", passed));
+        assert!(result.is_audited());
+
+        result.join(stored(2..3, "c", AuditStatus::Wanted));
+        assert_eq!((result.original_results(), result.audits_passed()), (3, 2));
+        assert_eq!(*result.audit(), AuditStatus::Wanted);
+        for name in ["a", "b", "c", "auditor"] {
+            assert!(result.computation().source.involves(|worker| worker.as_str() == name), "{name}");
+        }
     }
 }

@@ -12,6 +12,7 @@ use super::lease::{Applicant, EarlyStop, Purpose, Terms};
 use super::lease_size::{self, LeaseSize};
 use super::limits::Limits;
 use super::live::Progress;
+use super::provenance::Provenance;
 use super::rate::Rate;
 use super::result::Computation;
 use super::schedule::{Assignment, Schedule};
@@ -48,11 +49,13 @@ impl Run {
         Summary::new(&self.identity, &self.record, &self.coverage)
     }
 
-    /// Makes the run active under new limits. Gives the audit share if it is new, for the stored results to be redrawn.
-    pub fn reopen(&mut self, limits: Limits, now: Duration) -> Option<f64> {
+    /// Makes the run active under new limits. Gives whether its audit share is new.
+    pub fn reopen(&mut self, limits: Limits, now: Duration) -> bool {
         let earlier = self.record.limits;
         self.record.limits = limits;
         self.record.state = RunState::Active;
+        // The coordinator may be a mended release by now, or on another machine.
+        self.record.unsettled = None;
         self.record.origins.insert(self.summary().part().start().clone());
 
         let is_share_new = limits.audit_share.is_some() && limits.audit_share != earlier.audit_share;
@@ -60,16 +63,24 @@ impl Run {
             self.reschedule();
         }
         self.deadline = limits.time_limit.map(|limit| now.saturating_add(limit));
-        if is_share_new { limits.audit_share } else { None }
+        is_share_new
     }
 
-    /// Takes in what another copy of this run knows beside its results. What is left to do is then all of its gaps.
+    /// Takes in what another copy of this run knows beside its results and its settings.
     pub fn absorb_record(&mut self, other: &RunRecord, share_taken: f64) {
         self.record.origins.extend(other.origins.iter().cloned());
         let micros_taken = other.cpu_time.as_micros() as f64 * share_taken;
         self.add_cpu_time(Duration::from_micros(micros_taken as u64));
-        self.record.limits = Limits { audit_share: self.record.limits.audit_share, ..Limits::default() };
-        self.record.state = RunState::Active;
+        if other.unsettled.is_some() {
+            self.record.unsettled.clone_from(&other.unsettled);
+        }
+    }
+
+    /// Takes the settings that a merge has worked out.
+    pub fn take_settings(&mut self, state: RunState, limits: Limits) {
+        self.record.state = state;
+        self.record.limits = limits;
+        self.reschedule();
     }
 
     /// Pauses, resumes or cancels the run. Resuming lifts any limit that has been reached.
@@ -95,13 +106,20 @@ impl Run {
     /// Counts shards that are not done yet. Gives the starts of the finished intervals that may have changed.
     pub fn count(&mut self, computation: &Computation) -> [BigUint; 2] {
         self.schedule.mark_done(&computation.shards);
+        self.record.provenance.add_all(&computation.source.provenance());
         self.coverage.add(Finished::from(computation))
     }
 
-    /// Replaces the coverage, after some results were withdrawn. Every lease is dropped.
-    pub fn replace_coverage(&mut self, coverage: Coverage) {
+    /// Replaces what its results add up to, after some were withdrawn. Every lease is dropped.
+    pub fn replace_totals(&mut self, coverage: Coverage, provenance: Provenance) {
         self.coverage = coverage;
+        self.record.provenance = provenance;
         self.reschedule();
+    }
+
+    /// Stops the run, since a dispute cannot be settled for this reason.
+    pub fn leave_unsettled(&mut self, cause: String) {
+        self.record.unsettled = Some(cause);
     }
 
     pub fn add_cpu_time(&mut self, time: Duration) {
@@ -141,8 +159,7 @@ impl Run {
         let Assignment { shards, purpose, .. } = assignment;
         if purpose == Purpose::Audit {
             let task = self.audits.wanted_at(shards.start()).expect("only a wanted audit is leased");
-            let is_own = task.author == *applicant.worker;
-            let avoid_kernel = if is_own { Some(task.kernel.clone()) } else { None };
+            let avoid_kernel = task.kernel_to_avoid(applicant);
             return Some(Terms { id, shards, purpose, keep: task.keep, avoid_kernel, early_stop: None });
         }
         let keep = self.boards_wanted_in(&shards);
@@ -254,7 +271,9 @@ mod tests {
     use coinperm_proto::internal::ProcessId;
 
     use super::*;
+    use crate::state::examples::author;
     use crate::state::limits::Keep;
+    use crate::state::source::Author;
     use crate::state::summary::RunId;
 
     const SECOND: Duration = Duration::from_secs(1);
@@ -269,8 +288,8 @@ mod tests {
     }
 
     fn lease(run: &mut Run, now: Duration) -> Option<Terms> {
-        let worker = "worker".parse().unwrap();
-        let applicant = Applicant { worker: &worker, process: ProcessId::new(1), is_alone: false };
+        let Author { worker, host, .. } = &author("worker");
+        let applicant = Applicant { worker, host, process: ProcessId::new(1), is_alone: false, is_on_only_host: false };
         run.lease(LeaseId::new(1), &applicant, LeaseSize::first(1), 1, now)
     }
 
@@ -312,8 +331,8 @@ mod tests {
     fn only_a_new_audit_share_asks_for_a_redraw() {
         let half = Limits { audit_share: Some(0.5), ..Limits::default() };
         let mut run = opened(Limits::default());
-        assert_eq!(run.reopen(half, SECOND), Some(0.5));
-        assert_eq!(run.reopen(half, SECOND), None);
-        assert_eq!(run.reopen(Limits::default(), SECOND), None);
+        assert!(run.reopen(half, SECOND));
+        assert!(!run.reopen(half, SECOND));
+        assert!(!run.reopen(Limits::default(), SECOND));
     }
 }

@@ -177,7 +177,9 @@ mod tests {
     use super::*;
     use crate::state::audits::AuditPolicy;
     use crate::state::coverage::Finished;
+    use crate::state::examples::author;
     use crate::state::result::{AuditDraw, Computation};
+    use crate::state::source::{Author, Source};
 
     /// A schedule with all that it consults. Leases hold up to six shards, and are numbered from 1.
     #[derive(Default)]
@@ -196,8 +198,9 @@ mod tests {
 
         /// What worker number `process` gets at this time, written like `Fresh 0..6`.
         fn ask(&mut self, process: u64, seconds: u64) -> String {
-            let worker = process.to_string().parse().unwrap();
-            let applicant = Applicant { worker: &worker, process: ProcessId::new(process), is_alone: false };
+            let Author { worker, host, .. } = &author(&process.to_string());
+            let applicant =
+                Applicant { worker, host, process: ProcessId::new(process), is_alone: false, is_on_only_host: false };
             let id = LeaseId::new(self.leases_issued + 1);
             let now = Duration::from_secs(seconds);
             let Some(assignment) = self.schedule.lease(id, &applicant, 6, &mut self.audits, now) else {
@@ -227,10 +230,10 @@ mod tests {
                 shards: ShardInterval::new(0_u8, 3_u8),
                 keep: 0,
                 findings: Findings::default(),
-                worker: "1".parse().unwrap(),
-                kernel: "avx2".parse().unwrap(),
+                source: Source::Author(author("1")),
+                cpu_time: Duration::ZERO,
             };
-            let policy = AuditPolicy { share: Some(1.0), has_several_workers: true };
+            let policy = AuditPolicy { share: Some(1.0), ..AuditPolicy::default() };
             self.audits.admit(computation, AuditDraw::LAST, policy);
         }
     }

@@ -10,6 +10,7 @@ use coinperm_proto::internal::RunName;
 use super::audits::AuditCounts;
 use super::coverage::Coverage;
 use super::limits::{Keep, Limits, Part};
+use super::provenance::Provenance;
 
 /// A run's key in the ledger. Later runs have greater ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,6 +69,9 @@ pub struct RunRecord {
     /// The CPU time of all its results.
     pub cpu_time: Duration,
     pub audits: AuditCounts,
+    pub provenance: Provenance,
+    /// Why a dispute could not be settled. The run then has no count, and no work.
+    pub unsettled: Option<String>,
 }
 
 /// A run at one instant, and what follows from that. It can only be read: a [`Run`](super::run::Run) is what changes.
@@ -164,7 +168,8 @@ impl<'a> Summary<'a> {
     pub fn has_work(self) -> bool {
         let is_cancelled = self.record.state == RunState::Cancelled;
         let has_reached_a_limit = self.is_out_of_time() || self.has_enough_boards();
-        !is_cancelled && !has_reached_a_limit && !self.has_finished_its_part()
+        let is_unsettled = self.record.unsettled.is_some();
+        !is_cancelled && !is_unsettled && !has_reached_a_limit && !self.has_finished_its_part()
     }
 
     /// Whether its work may be leased.

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use coinperm_core::Numbering;
-use coinperm_proto::internal::{KernelName, LeaseId, ProcessId, WorkerId};
+use coinperm_proto::internal::{HostName, KernelName, LeaseId, ProcessId, Release, WorkerId};
 
+use super::latest_requests::LatestRequests;
 use super::lease_size::LeaseSize;
 use super::live::{LiveWorker, Speed};
 use super::summary::RunId;
@@ -27,6 +28,9 @@ const TIME_FOR_OTHERS: Duration = Duration::from_secs(4);
 pub struct Caller {
     pub id: WorkerId,
     pub process: ProcessId,
+    pub host: HostName,
+    /// The first release did not say.
+    pub release: Option<Release>,
     pub kernel: KernelName,
     pub threads: u32,
     /// The newest that it knows. It knows the earlier ones too.
@@ -66,21 +70,13 @@ struct Process {
     speed: Option<Speed>,
 }
 
-/// A worker's request for a lease.
-#[derive(Debug)]
-struct Request {
-    worker: WorkerId,
-    made_at: Duration,
-}
-
 #[derive(Debug, Default)]
 pub struct Workers {
     processes: BTreeMap<ProcessId, Process>,
     /// The processes that are not lost. Every lease asks for this, so it is not counted afresh.
     in_contact: usize,
-    latest_request: Option<Request>,
-    /// The latest by a worker other than that one.
-    latest_other_request: Option<Request>,
+    requests_by_worker: LatestRequests<WorkerId>,
+    requests_by_host: LatestRequests<HostName>,
 }
 
 impl Workers {
@@ -109,13 +105,9 @@ impl Workers {
     }
 
     /// Records that a worker asks for leases, and so could take an audit.
-    pub fn record_request(&mut self, worker: &WorkerId, now: Duration) {
-        let request = Request { worker: worker.clone(), made_at: now };
-        if let Some(previous) = self.latest_request.replace(request)
-            && previous.worker != *worker
-        {
-            self.latest_other_request = Some(previous);
-        }
+    pub fn record_request(&mut self, caller: &Caller, now: Duration) {
+        self.requests_by_worker.record(&caller.id, now);
+        self.requests_by_host.record(&caller.host, now);
     }
 
     pub fn record_lease(&mut self, process: ProcessId, lease: HeldLease) {
@@ -185,14 +177,22 @@ impl Workers {
 
     /// Whether two different workers have ever asked for leases.
     pub fn has_seen_several(&self) -> bool {
-        self.latest_other_request.is_some()
+        self.requests_by_worker.has_had_several()
+    }
+
+    /// Whether workers on two different hosts have.
+    pub fn has_seen_several_hosts(&self) -> bool {
+        self.requests_by_host.has_had_several()
+    }
+
+    /// Whether the host that asked last is the only one that is asking.
+    pub fn has_only_one_host(&self, now: Duration) -> bool {
+        !self.requests_by_host.has_another_within(LONGEST_SILENCE, now)
     }
 
     /// Whether the process that asked last is the only worker, and has been for long enough to be sure.
     pub fn is_alone(&self, process: ProcessId, now: Duration) -> bool {
-        if let Some(request) = &self.latest_other_request
-            && now < request.made_at + LONGEST_SILENCE
-        {
+        if self.requests_by_worker.has_another_within(LONGEST_SILENCE, now) {
             return false;
         }
         self.processes.get(&process).is_some_and(|process| now >= process.joined_at + TIME_FOR_OTHERS)
@@ -241,6 +241,8 @@ mod tests {
         Caller {
             id: id.parse().unwrap(),
             process: ProcessId::new(process),
+            host: id.parse().unwrap(),
+            release: None,
             kernel: "avx2".parse().unwrap(),
             threads: 2,
             numbering: Numbering::NEWEST,
@@ -315,15 +317,15 @@ mod tests {
     fn a_worker_is_alone_only_after_a_wait_and_while_no_other_asks() {
         let first = caller("a", 1);
         let mut workers = holding_two(&first);
-        workers.record_request(&first.id, SECOND);
-        workers.record_request(&first.id, 2 * SECOND);
+        workers.record_request(&first, SECOND);
+        workers.record_request(&first, 2 * SECOND);
         assert!(!workers.has_seen_several());
         assert!(!workers.is_alone(first.process, 3 * SECOND));
         assert!(workers.is_alone(first.process, 4 * SECOND));
 
-        workers.record_request(&caller("b", 2).id, 5 * SECOND);
-        workers.record_request(&first.id, 6 * SECOND);
-        workers.record_request(&first.id, 7 * SECOND);
+        workers.record_request(&caller("b", 2), 5 * SECOND);
+        workers.record_request(&first, 6 * SECOND);
+        workers.record_request(&first, 7 * SECOND);
         assert!(!workers.is_alone(first.process, 14 * SECOND));
         assert!(workers.is_alone(first.process, 15 * SECOND));
         assert!(workers.has_seen_several());

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use coinperm_core::BigUint;
+use coinperm_core::{BigUint, ShardInterval};
 use coinperm_proto::internal::WorkerId;
 
 use crate::error::Error;
 use crate::ledger::ResultsTable;
-use crate::state::audits::{AuditPolicy, Audits};
-use crate::state::coverage::{Coverage, Finished};
-use crate::state::result::{AuditDraw, AuditStatus, Computation, StoredResult};
+use crate::state::audits::{AuditPolicy, Audits, SecondComputation};
+use crate::state::recount::Recount;
+use crate::state::result::{AuditDraw, Computation, StoredResult};
 use crate::state::run::Run;
 
 /// One run, with its table of results.
@@ -40,19 +40,14 @@ impl<'a> RunWriter<'a> {
     ) -> Result<(), Error> {
         let result = self.run.change_audits(|audits| audits.admit(computation, draw, policy));
         self.count(&result)?;
-        self.arrange_first_audit(&result.computation().worker, policy)
+        self.arrange_early_audits(policy)
     }
 
-    /// Counts a result from another folder, for shards that are not done.
+    /// Counts a result from a merge, for shards that are not done.
     pub fn add_merged(&mut self, mut result: StoredResult) -> Result<(), Error> {
         let is_shut_out = |worker: &WorkerId| self.shut_out.contains_key(worker);
         self.run.change_audits(|audits| audits.adopt(&mut result, is_shut_out));
         self.count(&result)
-    }
-
-    /// Counts shards that a merge has had to search itself.
-    pub fn add_remainder(&mut self, computation: Computation) -> Result<(), Error> {
-        self.count(&Audits::admit_undrawn(computation))
     }
 
     fn count(&mut self, result: &StoredResult) -> Result<(), Error> {
@@ -61,87 +56,109 @@ impl<'a> RunWriter<'a> {
         self.results.add(result)
     }
 
-    /// Asks for an audit of the first result of each worker that has been on its own until now.
-    pub fn arrange_first_audits(&mut self, policy: AuditPolicy) -> Result<(), Error> {
-        for worker in self.run.audits().workers_awaiting_first_audit() {
-            self.arrange_first_audit(&worker, policy)?;
+    /// Asks for the audits of workers' first results, if the policy allows them by now.
+    pub fn arrange_early_audits(&mut self, policy: AuditPolicy) -> Result<(), Error> {
+        for start in self.run.change_audits(|audits| audits.take_early_audits(policy)) {
+            self.change_audit(&start, Audits::want_early)?;
         }
         Ok(())
     }
 
-    fn arrange_first_audit(&mut self, worker: &WorkerId, policy: AuditPolicy) -> Result<(), Error> {
-        if let Some(start) = self.run.change_audits(|audits| audits.take_first_audit(worker, policy)) {
-            self.change_audit(&start, Audits::want)?;
+    /// Compares a computation with every stored result that it overlaps. Gives those whose status that changed.
+    pub fn compare(&mut self, second: SecondComputation, policy: AuditPolicy) -> Result<Vec<StoredResult>, Error> {
+        let mut changed = Vec::new();
+        for mut result in self.results.overlapping(&second.computation.shards)? {
+            if self.run.change_audits(|audits| audits.compare_second(&mut result, second, policy)) {
+                self.results.replace(&result)?;
+                changed.push(result);
+            }
+        }
+        Ok(changed)
+    }
+
+    /// Wants an audit of each stored result that holds any of `shards`, unless it has had one.
+    pub fn want_audits_of(&mut self, shards: &ShardInterval) -> Result<(), Error> {
+        for result in self.results.overlapping(shards)? {
+            self.change_audit(result.computation().shards.start(), Audits::want)?;
         }
         Ok(())
     }
 
-    /// Compares an auditor's computation with the stored one. Gives that, if its audit was still wanted.
-    pub fn add_audit(&mut self, second: &Computation, may_be_own: bool) -> Result<Option<StoredResult>, Error> {
-        self.change_audit(second.shards.start(), |audits, result| audits.compare_second(result, second, may_be_own))
-    }
-
-    /// Applies a new audit share to the results that are stored already.
-    pub fn apply_audit_share(&mut self, share: f64) -> Result<(), Error> {
-        let would_change = |draw, status: &AuditStatus| Audits::status_under_share(draw, status, share).is_some();
-        for start in self.results.uncompared_starts(would_change)? {
-            self.change_audit(&start, |audits, result| audits.apply_share(result, share))?;
+    /// Wants an audit of each stored result that `share` selects, unless it has had one.
+    pub fn raise_audits_to(&mut self, share: f64) -> Result<(), Error> {
+        for start in self.results.uncompared_starts(|draw, is_wanted| !is_wanted && draw.is_selected_by(share))? {
+            self.change_audit(&start, |audits, result| audits.raise_to_share(result, share))?;
         }
         Ok(())
     }
 
-    /// Offers the result that holds `shard` to a transition of the audits. If that changes it, stores and gives it.
+    /// Drops the wanted audits that `share` does not select.
+    pub fn lower_audits_to(&mut self, share: f64) -> Result<(), Error> {
+        for start in self.results.uncompared_starts(|draw, is_wanted| is_wanted && !draw.is_selected_by(share))? {
+            self.change_audit(&start, |audits, result| audits.lower_to_share(result, share))?;
+        }
+        Ok(())
+    }
+
+    /// Offers the result that holds `shard` to a transition of the audits, and stores it if that changes it.
     fn change_audit(
         &mut self,
         shard: &BigUint,
         transition: impl FnOnce(&mut Audits, &mut StoredResult) -> bool,
-    ) -> Result<Option<StoredResult>, Error> {
+    ) -> Result<(), Error> {
         let Some(mut result) = self.results.holding(shard)? else {
-            return Ok(None);
+            return Ok(());
         };
         let is_changed = self.run.change_audits(|audits| transition(audits, &mut result));
-        if !is_changed {
-            return Ok(None);
-        }
-        self.results.save_audit(result.computation().shards.start(), result.audit())?;
-        Ok(Some(result))
+        if is_changed { self.results.replace(&result) } else { Ok(()) }
     }
 
-    /// Takes back everything that a worker contributed, so that it is done again.
-    ///
-    /// Nothing is subtracted. The run is added up afresh from the results that are left.
+    /// Takes back everything that a worker which has just been shut out contributed, so that it is done again.
     pub(super) fn withdraw(&mut self, worker: &WorkerId) -> Result<(), Error> {
-        if !self.results.involve(worker)? {
+        if !self.results.may_involve(worker)? {
             return Ok(());
         }
-        self.results.delete_those_of(worker)?;
+        self.withdraw_where(|computation| computation.source.involves(|other| other == worker))
+    }
 
+    /// Takes back the results that match, and voids the audits by any worker that is shut out.
+    ///
+    /// Nothing is subtracted. The run is added up afresh from the results that are left.
+    pub fn withdraw_where(&mut self, matches: impl Fn(&Computation) -> bool) -> Result<(), Error> {
         self.run.change_audits(Audits::forget_results);
-        let mut coverage = Coverage::default();
+        let is_shut_out = |worker: &WorkerId| self.shut_out.contains_key(worker);
+        let mut recount = Recount::default();
+        let mut withdrawn_starts = Vec::new();
         let mut voided_audits = Vec::new();
-        self.results.for_each(|result| {
+        self.results.for_each::<Error>(|result| {
             let mut result = result?;
-            let shards = result.computation().shards.clone();
-            if !coverage.can_add(&shards) {
-                let fault = format!("the result for {shards} overlaps another");
-                return Err(Error::damaged_run(self.run.summary().name(), fault));
+            let start = result.computation().shards.start().clone();
+            if matches(result.computation()) {
+                withdrawn_starts.push(start);
+                return Ok(());
             }
-            coverage.add(Finished::from(result.computation()));
-            let is_void = self.run.change_audits(|audits| audits.adopt(&mut result, |auditor| auditor == worker));
-            if is_void {
-                voided_audits.push((shards, result.audit().clone()));
+            recount.add(&result).map_err(|fault| Error::damaged_run(self.run.summary().name(), fault))?;
+            if self.run.change_audits(|audits| audits.adopt(&mut result, is_shut_out)) {
+                voided_audits.push(start);
             }
             Ok(())
         })?;
-        for (shards, status) in voided_audits {
-            self.results.save_audit(shards.start(), &status)?;
+        for start in withdrawn_starts {
+            self.results.delete(&start)?;
+        }
+        // They are read again, since all of them might not fit in memory. The run's own audits have the change already.
+        for start in voided_audits {
+            if let Some(mut result) = self.results.holding(&start)? {
+                Audits::default().adopt(&mut result, is_shut_out);
+                self.results.replace(&result)?;
+            }
         }
 
         let earlier_coverage = self.run.summary().coverage();
-        for finished in earlier_coverage.intervals().chain(coverage.intervals()) {
+        for finished in earlier_coverage.intervals().chain(recount.coverage.intervals()) {
             self.unsaved_intervals.insert(finished.shards.start().clone());
         }
-        self.run.replace_coverage(coverage);
+        self.run.replace_totals(recount.coverage, recount.provenance);
         Ok(())
     }
 }

@@ -96,6 +96,16 @@ impl Store {
         self.damaged.insert(id, DamagedRun { name, fault });
     }
 
+    /// Changes a run's results. If they prove to be damaged, that run alone is refused from then on.
+    pub fn change<Output>(
+        &mut self,
+        id: RunId,
+        change: impl FnOnce(&mut RunWriter) -> Result<Output, Error>,
+    ) -> Result<Output, Error> {
+        let outcome = change(&mut self.writer(id));
+        self.confine_damage(id, outcome)
+    }
+
     /// Turns damage that was met in one run's results into a refusal of that run, so that the others go on.
     pub fn confine_damage<Output>(&mut self, id: RunId, outcome: Result<Output, Error>) -> Result<Output, Error> {
         let Err(Error::Damaged(fault)) = outcome else {
@@ -241,13 +251,17 @@ impl Store {
         }
         let ids: Vec<RunId> = self.runs().map(|run| run.summary().id()).collect();
         for id in ids {
-            let outcome = self.writer(id).withdraw(worker);
-            match self.confine_damage(id, outcome) {
-                Err(Error::DamagedRun { .. }) => {}
-                outcome => outcome?,
-            }
+            pass_over_damaged_run(self.change(id, |writer| writer.withdraw(worker)))?;
         }
         Ok(())
+    }
+}
+
+/// For work that no caller asked of this run: if it has proved to be damaged, the others go on.
+pub fn pass_over_damaged_run<Output: Default>(outcome: Result<Output, Error>) -> Result<Output, Error> {
+    match outcome {
+        Err(Error::DamagedRun { .. }) => Ok(Output::default()),
+        outcome => outcome,
     }
 }
 
@@ -257,12 +271,7 @@ fn load_entry(ledger: &Ledger, name: &str) -> Result<Entry, Error> {
     let results = ledger.results(loaded.identity.id);
 
     let mut run = Run::new(loaded);
-    run.change_audits(|audits| {
-        // The audits of a worker were voided in the same commit that shut it out.
-        results.for_each_in_audit(|mut result| {
-            audits.adopt(&mut result, |_| false);
-        })
-    })?;
+    run.change_audits(|audits| results.for_each_in_audit(|result| audits.recall(&result)))?;
     if run.audits().counts() != saved_record.audits {
         return Err(Error::damaged_run(run.summary().name(), "some audits are missing"));
     }

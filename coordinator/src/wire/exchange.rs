@@ -1,15 +1,16 @@
 //! The parts of a worker's one call: who is calling, the results that it brings, and the leases that it gets.
 
+use std::str::FromStr;
 use std::time::Duration;
 
-use coinperm_core::{Definition, Numbering, ShardInterval};
-use coinperm_proto::internal::{LeaseId, ProcessId, RunName, WorkerId, v1};
+use coinperm_core::{Definition, Findings, Numbering, ShardInterval};
+use coinperm_proto::internal::{KernelName, LeaseId, ProcessId, RunName, WorkerId, v1};
 use coinperm_proto::{Malformed, PROTOCOL};
-use prost::Message;
 
+use super::ticket::{issue_ticket, lease_as_issued};
 use crate::error::Error;
 use crate::state::lease::{Purpose, Terms};
-use crate::state::result::Computation;
+use crate::state::source::host_in_id;
 use crate::state::summary::Summary;
 use crate::state::ticket::TicketKey;
 use crate::state::workers::{Caller, Timing};
@@ -33,9 +34,12 @@ pub struct Delivery {
     pub definition: Definition,
     pub leased: ShardInterval,
     pub is_audit: bool,
-    /// Whether the lease let the worker audit its own result.
-    pub may_be_own: bool,
-    pub computation: Computation,
+    pub avoided_kernel: Option<KernelName>,
+    pub keep: u64,
+    pub searched: ShardInterval,
+    pub findings: Findings,
+    /// The one that the worker asked for.
+    pub kernel: KernelName,
     pub timing: Timing,
     pub cpu_time: Duration,
 }
@@ -43,8 +47,12 @@ pub struct Delivery {
 pub fn read_call(request: &v1::ExchangeRequest) -> Result<Call, Error> {
     let worker = Malformed::required("worker", request.worker.as_ref())?;
     let numbering = check_versions(worker)?;
+    let id: WorkerId = worker.id.parse()?;
+    let host = parse_unless_empty(&worker.host)?.unwrap_or_else(|| host_in_id(&id));
     let caller = Caller {
-        id: worker.id.parse()?,
+        id,
+        host,
+        release: parse_unless_empty(&worker.release)?,
         process: ProcessId::new(worker.process),
         kernel: worker.kernel.parse()?,
         threads: worker.threads,
@@ -56,6 +64,10 @@ pub fn read_call(request: &v1::ExchangeRequest) -> Result<Call, Error> {
     }
     let holding = request.holding.iter().copied().map(LeaseId::new).collect();
     Ok(Call { caller, holding, leases_wanted: request.wanted as usize, is_leaving: request.leaving })
+}
+
+fn parse_unless_empty<Name: FromStr<Err = Malformed>>(text: &str) -> Result<Option<Name>, Malformed> {
+    if text.is_empty() { Ok(None) } else { text.parse().map(Some) }
 }
 
 /// Gives the worker's newest numbering.
@@ -70,38 +82,27 @@ fn check_versions(worker: &v1::Worker) -> Result<Numbering, Error> {
     Ok(numbering)
 }
 
-pub fn never_leased() -> Malformed {
-    Malformed::new("lease", "this coordinator never gave it to this worker")
-}
-
 pub fn read_result(result: &v1::LeaseResult, worker: &WorkerId, key: &TicketKey) -> Result<Delivery, Malformed> {
-    let lease = Malformed::required("lease", result.lease.as_ref())?;
-    if !key.has_issued(&lease.ticket, worker, &encode_terms(lease)) {
-        return Err(never_leased());
-    }
+    let lease = lease_as_issued(Malformed::required("lease", result.lease.as_ref())?, worker, key)?;
     let definition = Malformed::required("definition", lease.definition.as_ref())?;
     let leased = lease.interval()?;
     let leased_shards = Malformed::required("range", lease.range.as_ref())?.count;
     if result.shards < lease.fewest_shards() || result.shards > leased_shards {
         return Err(Malformed::new("result", "its shards are not those of its lease"));
     }
-    let computation = Computation {
-        shards: leased.first(result.shards),
-        keep: lease.keep,
-        kernel: result.kernel.parse()?,
-        findings: result.findings()?,
-        worker: worker.clone(),
-    };
     // A time of 0 would make the worker's speed infinite.
     let time = Duration::from_micros(result.wall_micros.max(1));
     Ok(Delivery {
         lease: LeaseId::new(lease.id),
         run: lease.run.parse()?,
         definition: Definition::try_from(definition)?,
+        searched: leased.first(result.shards),
         leased,
         is_audit: lease.audit,
-        may_be_own: !lease.avoid_kernel.is_empty(),
-        computation,
+        avoided_kernel: parse_unless_empty(&lease.avoid_kernel)?,
+        keep: lease.keep,
+        findings: result.findings()?,
+        kernel: result.kernel.parse()?,
         timing: Timing { leased_shards, searched_shards: result.shards, time },
         cpu_time: Duration::from_micros(result.cpu_micros),
     })
@@ -127,12 +128,6 @@ pub fn write_lease(terms: &Terms, run: Summary, holder: &WorkerId, key: &TicketK
         lease.budget_millis = Some(stop.after_time.as_millis() as u32 + 1);
         lease.enough_boards = Some(stop.after_boards);
     }
-    lease.ticket = key.ticket(holder, &encode_terms(&lease));
+    lease.ticket = issue_ticket(&lease, holder, key);
     lease
-}
-
-/// What a ticket vouches for: all of a lease but the ticket itself.
-fn encode_terms(lease: &v1::Lease) -> Vec<u8> {
-    let without_ticket = v1::Lease { ticket: Vec::new(), ..lease.clone() };
-    without_ticket.encode_to_vec()
 }

@@ -6,3 +6,4 @@ pub mod exchange;
 pub mod live;
 mod status;
 pub mod submission;
+pub mod ticket;

@@ -21,7 +21,7 @@ fn code(error: &Error) -> Code {
         Error::Conflict(_) | Error::Refused(_) => Code::AlreadyExists,
         Error::Version { .. } => Code::FailedPrecondition,
         Error::ShutOut { .. } => Code::PermissionDenied,
-        Error::Damaged(_) | Error::DamagedRun { .. } | Error::Unbalanced(..) => Code::DataLoss,
+        Error::Damaged(_) | Error::DamagedRun { .. } | Error::Unbalanced(..) | Error::Unsettled(..) => Code::DataLoss,
         _ => Code::Unavailable,
     }
 }
@@ -38,6 +38,9 @@ fn advice(error: &Error) -> Option<&'static str> {
         Error::ShutOut { .. } => Some("check its hardware, then start it with a new id"),
         Error::Damaged(_) | Error::DamagedRun { .. } => {
             Some("restore a copy of the coordinator's folder, or salvage its sound ranges")
+        }
+        Error::Unsettled(..) => {
+            Some("report this as a bug, and submit it again to a mended release, with an audit share of 1")
         }
         Error::Unbalanced(..) => Some("submit it again with an audit share of 1 to mend it"),
         Error::Storage(_) => Some("see whether the coordinator's disk is full; everything stored so far is kept"),

@@ -1,53 +1,55 @@
+use std::time::Duration;
+
+use coinperm_core::{Findings, Tally};
 use coinperm_proto::internal::ProcessId;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::state::examples::author;
+use crate::state::recount::Recount;
 
-const ALONE: AuditPolicy = AuditPolicy { share: None, has_several_workers: false };
-const SEVERAL: AuditPolicy = AuditPolicy { share: None, has_several_workers: true };
-const EVERYTHING: AuditPolicy = AuditPolicy { share: Some(1.0), has_several_workers: true };
-const NOTHING: AuditPolicy = AuditPolicy { share: Some(0.0), has_several_workers: true };
-
-fn worker(name: &str) -> WorkerId {
-    name.parse().unwrap()
-}
+const ALONE: AuditPolicy = AuditPolicy { share: None, has_several_workers: false, has_several_hosts: false };
+const ONE_HOST: AuditPolicy = AuditPolicy { has_several_workers: true, ..ALONE };
+const SEVERAL: AuditPolicy = AuditPolicy { has_several_hosts: true, ..ONE_HOST };
+const EVERYTHING: AuditPolicy = AuditPolicy { share: Some(1.0), ..SEVERAL };
+const NOTHING: AuditPolicy = AuditPolicy { share: Some(0.0), ..SEVERAL };
 
 /// The draw that this share of all draws lies below.
 fn draw_at(share: f64) -> AuditDraw {
     AuditDraw::new((share * 2_f64.powi(32)) as u32)
 }
 
-fn findings(hits: u128) -> Findings {
+/// Ten shards from `start`, in which the worker `id` found `hits`.
+fn computed(start: u32, id: &str, hits: u128) -> Computation {
     let mut tally = Tally::default();
     tally.hits = hits;
-    Findings::new(tally, Vec::new())
+    Computation {
+        shards: ShardInterval::with_count(start, 10),
+        keep: 0,
+        findings: Findings::new(tally, Vec::new()),
+        source: Source::Author(author(id)),
+        cpu_time: Duration::ZERO,
+    }
 }
 
-/// Ten shards from `start`, in which `name` found `hits`.
-fn computed(start: u32, name: &str, hits: u128) -> Computation {
-    let shards = ShardInterval::with_count(start, 10);
-    Computation { shards, keep: 0, findings: findings(hits), worker: worker(name), kernel: "avx2".parse().unwrap() }
-}
-
-/// Audits that want a second computation of one result, in which `author` found 5.
-fn one_wanted() -> (Audits, StoredResult) {
+/// Audits of one result, in which `a.0` found 5.
+fn one_result(policy: AuditPolicy) -> (Audits, StoredResult) {
     let mut audits = Audits::default();
-    let result = audits.admit(computed(0, "author", 5), AuditDraw::LAST, EVERYTHING);
+    let result = audits.admit(computed(0, "a.0", 5), AuditDraw::LAST, policy);
     (audits, result)
 }
 
-/// The same, after `auditor` has found 6.
-fn one_disputed() -> (Audits, StoredResult) {
-    let (mut audits, mut result) = one_wanted();
-    assert!(audits.compare_second(&mut result, &computed(0, "auditor", 6), false));
-    (audits, result)
+fn offer(audits: &mut Audits, result: &mut StoredResult, computation: &Computation, policy: AuditPolicy) -> bool {
+    let author = computation.source.author().unwrap();
+    audits.compare_second(result, SecondComputation { computation, author, avoided_kernel: None }, policy)
 }
 
 #[test]
 fn a_new_result_is_wanted_if_the_share_selects_its_draw() {
     let cases = [
         (ALONE, 0.0, AuditStatus::Unaudited),
+        (ONE_HOST, 0.0, AuditStatus::Unaudited),
         (SEVERAL, 0.009, AuditStatus::Wanted),
         (SEVERAL, 0.011, AuditStatus::Unaudited),
         (NOTHING, 0.0, AuditStatus::Unaudited),
@@ -56,95 +58,83 @@ fn a_new_result_is_wanted_if_the_share_selects_its_draw() {
         (AuditPolicy { share: Some(0.5), ..ALONE }, 0.5, AuditStatus::Unaudited),
     ];
     for (policy, draw, status) in cases {
-        let result = Audits::default().admit(computed(0, "author", 5), draw_at(draw), policy);
+        let result = Audits::default().admit(computed(0, "a", 5), draw_at(draw), policy);
         assert_eq!(*result.audit(), status, "{policy:?}, {draw}");
     }
 }
 
 #[test]
-fn a_workers_first_result_with_something_in_it_is_audited_once_there_is_another_worker() {
+fn early_results_are_audited_as_they_double_until_one_has_something_in_it() {
     let mut audits = Audits::default();
-    let author = worker("author");
-    audits.admit(computed(0, "author", 0), AuditDraw::LAST, ALONE);
-    let mut first = audits.admit(computed(10, "author", 5), AuditDraw::LAST, ALONE);
-    audits.admit(computed(20, "author", 5), AuditDraw::LAST, ALONE);
-    assert_eq!(audits.take_first_audit(&author, ALONE), None);
-    assert_eq!(audits.take_first_audit(&author, NOTHING), None);
-    assert_eq!(audits.workers_awaiting_first_audit(), std::slice::from_ref(&author));
-
-    assert_eq!(audits.take_first_audit(&author, SEVERAL), Some(10_u8.into()));
-    assert!(audits.want(&mut first));
-    assert!(!audits.want(&mut first));
-    assert_eq!(audits.counts(), AuditCounts { pending: 1, passed: 0 });
-
-    audits.admit(computed(30, "author", 5), AuditDraw::LAST, SEVERAL);
-    assert_eq!(audits.take_first_audit(&author, SEVERAL), None);
+    for (index, hits) in (0..).zip([0, 0, 0, 0, 0, 5, 5, 0, 5]) {
+        audits.admit(computed(10 * index, "a", hits), AuditDraw::LAST, ALONE);
+    }
+    assert_eq!(audits.take_early_audits(ALONE), []);
+    assert_eq!(audits.take_early_audits(NOTHING), []);
+    assert_eq!(audits.take_early_audits(ONE_HOST), [0_u8, 10, 30, 50].map(BigUint::from));
+    assert_eq!(audits.take_early_audits(ONE_HOST), []);
 }
 
 #[test]
 fn a_second_computation_that_agrees_passes_the_result_once() {
-    let (mut audits, mut result) = one_wanted();
-    assert!(audits.compare_second(&mut result, &computed(0, "auditor", 5), false));
-    assert_eq!(*result.audit(), AuditStatus::Passed { auditor: worker("auditor") });
-
-    assert!(!audits.compare_second(&mut result, &computed(0, "latecomer", 6), false));
-    assert_eq!(audits.counts(), AuditCounts { pending: 0, passed: 1 });
-}
-
-#[test]
-fn a_second_computation_of_other_work_is_ignored() {
-    let (mut audits, mut result) = one_wanted();
-    let other_shards = computed(1, "auditor", 5);
-    let other_keep = Computation { keep: 3, ..computed(0, "auditor", 5) };
-    for second in [other_shards, other_keep] {
-        assert!(!audits.compare_second(&mut result, &second, false));
+    for policy in [EVERYTHING, NOTHING] {
+        let (mut audits, mut result) = one_result(policy);
+        assert!(offer(&mut audits, &mut result, &computed(0, "b", 5), policy));
+        assert!(!offer(&mut audits, &mut result, &computed(0, "c", 5), policy));
+        assert_eq!(*result.audit(), AuditStatus::Passed { auditor: author("b") });
+        assert_eq!(audits.counts(), AuditCounts { pending: 0, passed: 1 });
     }
-    assert_eq!(*result.audit(), AuditStatus::Wanted);
 }
 
 #[test]
-fn an_author_confirms_itself_only_under_a_lease_that_allowed_it() {
-    let (mut audits, mut result) = one_wanted();
-    assert!(!audits.compare_second(&mut result, &computed(0, "author", 5), false));
-    assert!(audits.compare_second(&mut result, &computed(0, "author", 5), true));
+fn a_contradiction_is_a_dispute_whoever_makes_it_and_whenever() {
+    for (policy, has_passed) in [(EVERYTHING, false), (EVERYTHING, true), (NOTHING, false)] {
+        for id in ["a.0", "c"] {
+            let (mut audits, mut result) = one_result(policy);
+            if has_passed {
+                offer(&mut audits, &mut result, &computed(0, "b", 5), policy);
+            }
+            assert!(offer(&mut audits, &mut result, &computed(0, id, 6), policy));
+            assert_eq!(audits.earliest_dispute(), Some(&BigUint::ZERO));
+            assert_eq!(audits.counts(), AuditCounts { pending: 1, passed: 0 });
+        }
+    }
 }
 
 #[test]
-fn a_third_computation_names_whoever_differs_from_it() {
-    let (audits, result) = one_disputed();
-    assert_eq!(audits.counts(), AuditCounts { pending: 1, passed: 0 });
-    let task = audits.earliest_dispute().unwrap();
-    let wrong_if_it_finds = |hits| Audits::contradicted_by_third(&result, task, &findings(hits));
-    assert_eq!(wrong_if_it_finds(5), [worker("auditor")]);
-    assert_eq!(wrong_if_it_finds(6), [worker("author")]);
-    assert_eq!(wrong_if_it_finds(7), [worker("auditor"), worker("author")]);
+fn an_overlap_that_decides_nothing_asks_for_an_audit() {
+    for (policy, status) in [(SEVERAL, AuditStatus::Wanted), (NOTHING, AuditStatus::Unaudited)] {
+        let (mut audits, mut result) = one_result(policy);
+        offer(&mut audits, &mut result, &computed(1, "b", 9), policy);
+        assert_eq!(*result.audit(), status);
+    }
 }
 
 #[test]
-fn a_third_computation_blames_nobody_for_a_result_that_has_been_replaced() {
-    let (audits, disputed) = one_disputed();
-    let task = audits.earliest_dispute().unwrap();
+fn a_host_confirms_itself_only_if_it_was_told_to_use_another_kernel() {
+    for id in ["a.0", "a.1"] {
+        let (mut audits, mut result) = one_result(EVERYTHING);
+        let computation = computed(0, id, 5);
+        assert!(!offer(&mut audits, &mut result, &computation, EVERYTHING));
 
-    let (_, undisputed) = one_wanted();
-    assert_eq!(Audits::contradicted_by_third(&undisputed, task, &findings(7)), []);
-
-    let more_shards = Computation { shards: ShardInterval::with_count(0_u8, 11), ..computed(0, "author", 5) };
-    let longer = StoredResult::new(more_shards, AuditDraw::LAST, disputed.audit().clone());
-    assert_eq!(Audits::contradicted_by_third(&longer, task, &findings(7)), []);
+        let author = author(id);
+        let second =
+            SecondComputation { computation: &computation, author: &author, avoided_kernel: Some(&author.code.kernel) };
+        assert!(audits.compare_second(&mut result, second, EVERYTHING));
+    }
 }
 
 #[test]
 fn the_word_of_an_auditor_who_is_shut_out_is_void() {
-    let (_, disputed) = one_disputed();
-    let status = AuditStatus::Passed { auditor: worker("auditor") };
-    let passed = StoredResult::new(computed(0, "author", 5), AuditDraw::LAST, status);
-    for mut result in [disputed, passed] {
+    for hits in [5, 6] {
+        let (mut audits, mut result) = one_result(EVERYTHING);
+        offer(&mut audits, &mut result, &computed(0, "b", hits), EVERYTHING);
         let before = result.audit().clone();
-        assert!(!Audits::default().adopt(&mut result, |id| *id == worker("bystander")));
+        assert!(!Audits::default().adopt(&mut result, |id| id.as_str() == "bystander"));
         assert_eq!(*result.audit(), before);
 
         let mut audits = Audits::default();
-        assert!(audits.adopt(&mut result, |id| *id == worker("auditor")));
+        assert!(audits.adopt(&mut result, |id| id.as_str() == "b"));
         assert_eq!(*result.audit(), AuditStatus::Wanted);
         assert_eq!(audits.counts(), AuditCounts { pending: 1, passed: 0 });
         assert_eq!(audits.earliest_dispute(), None);
@@ -154,46 +144,57 @@ fn the_word_of_an_auditor_who_is_shut_out_is_void() {
 #[test]
 fn a_new_share_redraws_only_the_audits_that_have_not_been_done() {
     let mut audits = Audits::default();
-    let mut result = audits.admit(computed(0, "author", 5), draw_at(0.3), NOTHING);
-    assert!(!audits.apply_share(&mut result, 0.2));
-    assert!(audits.apply_share(&mut result, 0.4));
-    assert_eq!(audits.counts().pending, 1);
-    assert!(audits.apply_share(&mut result, 0.2));
+    let mut result = audits.admit(computed(0, "a", 5), draw_at(0.3), NOTHING);
+    assert!(!audits.raise_to_share(&mut result, 0.2));
+    assert!(audits.raise_to_share(&mut result, 0.4));
+    assert!(!audits.lower_to_share(&mut result, 0.4));
+    assert!(audits.lower_to_share(&mut result, 0.2));
     assert_eq!(audits.counts().pending, 0);
 
-    let (mut audits, mut disputed) = one_disputed();
-    assert!(!audits.apply_share(&mut disputed, 0.0));
+    offer(&mut audits, &mut result, &computed(0, "b", 6), NOTHING);
+    assert!(!audits.lower_to_share(&mut result, 0.0));
+}
+
+/// Whether this worker gets an audit of `a.0`'s result, and if so whether on another kernel.
+fn lease_to(id: &str, is_on_only_host: bool, is_alone: bool, draw: u32) -> Option<bool> {
+    let mut audits = Audits::default();
+    audits.admit(computed(0, "a.0", 5), AuditDraw::new(draw), EVERYTHING);
+    let Author { worker, host, .. } = &author(id);
+    let applicant = Applicant { worker, host, process: ProcessId::new(1), is_alone, is_on_only_host };
+    let shards = audits.lease(&applicant)?;
+    assert_eq!(audits.lease(&applicant), None, "an audit is leased to one worker at a time");
+    Some(audits.wanted_at(shards.start()).unwrap().kernel_to_avoid(&applicant).is_some())
 }
 
 #[test]
-fn an_audit_is_leased_to_one_worker_at_a_time_and_to_its_author_only_if_that_is_alone() {
-    let (mut audits, result) = one_wanted();
-    let shards = result.into_computation().shards;
-    let author = worker("author");
-    let other = worker("other");
-    let applicant = |worker, is_alone| Applicant { worker, process: ProcessId::new(1), is_alone };
+fn an_audit_goes_to_another_host_or_else_to_another_kernel() {
+    assert_eq!(lease_to("b.0", false, false, 1), Some(false));
+    assert_eq!(lease_to("a.1", false, false, 1), None);
+    assert_eq!(lease_to("a.1", true, false, 1), Some(true));
+    assert_eq!(lease_to("a.0", true, false, 1), None);
+    assert_eq!(lease_to("a.0", true, true, 1), Some(true));
+}
 
-    assert_eq!(audits.lease(&applicant(&author, false)), None);
-    assert_eq!(audits.lease(&applicant(&other, false)), Some(shards.clone()));
-    assert_eq!(audits.lease(&applicant(&other, false)), None);
-    audits.end_lease(shards.start());
-    assert_eq!(audits.lease(&applicant(&author, true)), Some(shards));
+#[test]
+fn one_audit_in_32_by_another_host_is_on_another_kernel_too() {
+    let on_another_kernel = (0..320).filter(|&draw| lease_to("b.0", false, false, draw) == Some(true));
+    assert_eq!(on_another_kernel.count(), 10);
 }
 
 /// Something that can happen to one result.
 #[derive(Clone, Debug)]
 enum Event {
-    Want,
+    Early,
     Share(f64),
-    Second { hits: u128 },
+    Second { shift: u32, hits: u128 },
     AuditorShutOut,
 }
 
 fn any_event() -> impl Strategy<Value = Event> {
     prop_oneof![
-        Just(Event::Want),
+        Just(Event::Early),
         (0.0..=1.0).prop_map(Event::Share),
-        (5..=6_u128).prop_map(|hits| Event::Second { hits }),
+        (0..=1_u32, 5..=6_u128).prop_map(|(shift, hits)| Event::Second { shift, hits }),
         Just(Event::AuditorShutOut),
     ]
 }
@@ -208,19 +209,20 @@ proptest! {
         let mut results = Vec::new();
         for index in 0..4 {
             let draw = draw_at(f64::from(index) / 4.0);
-            results.push(audits.admit(computed(10 * index, "author", 5), draw, SEVERAL));
+            results.push(audits.admit(computed(10 * index, "a", 5), draw, SEVERAL));
         }
         for (index, event) in events {
             let result = &mut results[index];
             match event {
-                Event::Want => {
-                    audits.want(result);
+                Event::Early => {
+                    audits.want_early(result);
                 }
                 Event::Share(share) => {
-                    audits.apply_share(result, share);
+                    audits.raise_to_share(result, share);
+                    audits.lower_to_share(result, share);
                 }
-                Event::Second { hits } => {
-                    audits.compare_second(result, &computed(10 * index as u32, "auditor", hits), false);
+                Event::Second { shift, hits } => {
+                    offer(&mut audits, result, &computed(10 * index as u32 + shift, "b", hits), SEVERAL);
                 }
                 Event::AuditorShutOut => {
                     audits.forget_results();
@@ -229,15 +231,11 @@ proptest! {
                     }
                 }
             }
-            let mut expected = AuditCounts::default();
+            let mut recount = Recount::default();
             for result in &results {
-                match result.audit() {
-                    AuditStatus::Unaudited => {}
-                    AuditStatus::Wanted | AuditStatus::Disputed { .. } => expected.pending += 1,
-                    AuditStatus::Passed { .. } => expected.passed += 1,
-                }
+                recount.add(result).unwrap();
             }
-            prop_assert_eq!(audits.counts(), expected);
+            prop_assert_eq!(audits.counts(), recount.audits);
         }
     }
 }

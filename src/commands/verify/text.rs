@@ -1,0 +1,139 @@
+//! What `verify` says in words: what it has established, and what it has not.
+
+use coinperm_coordinator::internal::{Accounts, AuditRecord, RangeCheck, Status};
+use coinperm_formats::words::{counted, fields, grouped, rounded};
+
+use super::outcome::Outcome;
+use crate::output::report_text::{heading, listed, perfect};
+
+pub fn as_text(outcome: &Outcome) -> String {
+    let mut lines = Vec::new();
+    if let Some(accounts) = &outcome.accounts {
+        lines.push(("perfect", perfect(&outcome.report)));
+        lines.push(("audits", describe_audits(&accounts.audits)));
+    }
+    for check in &outcome.checks {
+        lines.push(("recomputed", describe_check(check)));
+    }
+    let mut text = fields(&heading(&outcome.report), &lines);
+    for (title, sentences) in [("Established", established(outcome)), ("Not established", not_established(outcome))] {
+        if !sentences.is_empty() {
+            text += &format!("\n{title}:\n");
+        }
+        for sentence in sentences {
+            text += &format!("  - {sentence}\n");
+        }
+    }
+    text
+}
+
+fn describe_audits(audits: &AuditRecord) -> String {
+    if audits.passed == 0 {
+        return "none has passed".to_owned();
+    }
+    format!(
+        "{} of {} agreed with a second computation; {} on another machine, and {} on another kernel, as far as is recorded",
+        grouped(audits.passed),
+        counted(audits.results, "result"),
+        grouped(audits.on_another_machine),
+        grouped(audits.on_another_kernel),
+    )
+}
+
+fn describe_check(check: &RangeCheck) -> String {
+    let verdict = if check.agrees { "agrees" } else { "DIFFERS" };
+    let recorded = grouped(&check.recorded_perfect);
+    let found = grouped(&check.perfect_now);
+    let kernel_now = if check.is_other_kernel { check.kernel_now.name() } else { "the same kernel" };
+    format!(
+        "{} {verdict}: {recorded} perfect recorded by {} on {}, and {found} now on {kernel_now}",
+        check.shards, check.recorded_by, check.recorded_code.kernel
+    )
+}
+
+pub fn percentage(share: f64) -> String {
+    format!("{}%", rounded(100.0 * share))
+}
+
+pub fn established(outcome: &Outcome) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if let Some(accounts) = &outcome.accounts {
+        if let Status::Complete { theorem: Some(theorem) } = &outcome.report.status {
+            return vec![format!("The count is 0 by a theorem: {theorem}.")];
+        }
+        sentences.extend(established_by_accounts(outcome, accounts));
+    }
+    if !outcome.checks.is_empty() && outcome.wrong_ranges().is_empty() {
+        let which = if outcome.has_recomputed_all() {
+            "Every range".to_owned()
+        } else {
+            let ranges = counted(outcome.checks.len(), "range");
+            format!("{} of the work, in {ranges},", percentage(outcome.share_recomputed))
+        };
+        sentences.push(format!("{which} gives the same counts and boards when it is computed again here."));
+    }
+    sentences
+}
+
+fn established_by_accounts(outcome: &Outcome, accounts: &Accounts) -> Vec<String> {
+    let ranges = counted(accounts.ranges, "range");
+    let mut sentences = vec![
+        "What is stored passes its checksums.".to_owned(),
+        format!("The results, of {ranges}, obey the laws of a tally, never overlap, and add up to the totals."),
+    ];
+    if outcome.report.gap_count == 0 {
+        sentences.push("They cover the whole space.".to_owned());
+    }
+    if accounts.boards > 0 {
+        let boards = grouped(accounts.boards);
+        sentences.push(format!("Each stored board ({boards} of them) is perfect, by the naive reference."));
+    }
+    sentences
+}
+
+pub fn not_established(outcome: &Outcome) -> Vec<String> {
+    let report = &outcome.report;
+    if matches!(report.status, Status::Complete { theorem: Some(_) }) {
+        return Vec::new();
+    }
+    let mut sentences = Vec::new();
+    match &outcome.accounts {
+        Some(accounts) => sentences.extend(not_established_by_accounts(outcome, accounts)),
+        None => sentences.push("Anything of the other ranges, or of the totals.".to_owned()),
+    }
+    if outcome.checks.iter().any(|check| !check.is_other_kernel) {
+        sentences
+            .push("That the kernel is right: where the same code ran twice, only the machine was checked.".to_owned());
+    }
+    let shared_code =
+        if report.symmetries > 1 { "the shards' order and the symmetry reduction" } else { "the shards' order" };
+    sentences.push(format!("That the code which all kernels share is right, such as {shared_code}."));
+    sentences
+}
+
+fn not_established_by_accounts(outcome: &Outcome, accounts: &Accounts) -> Vec<String> {
+    let report = &outcome.report;
+    let mut sentences = Vec::new();
+    if report.gap_count > 0 {
+        let gaps = counted(report.gap_count, "gap");
+        sentences.push(format!("A final count, since the run has {gaps}: shards {}.", listed(&report.gaps)));
+    } else if report.audits.pending > 0 {
+        sentences.push(format!("A final count, since the run awaits {}.", counted(report.audits.pending, "audit")));
+    }
+    if !outcome.has_recomputed_all() {
+        sentences.push("That the ranges which were not recomputed are right; --sample all recomputes them.".to_owned());
+    }
+    if accounts.share_in_long_ranges > 0.0 {
+        sentences.push(format!(
+            "A fair sample: {} of the work is in long ranges that an archive joined, and those are drawn last.",
+            percentage(accounts.share_in_long_ranges)
+        ));
+    }
+    if !accounts.has_every_checksum {
+        sentences.push(
+            "That the records of audits and of workers shut out are intact: format 1 has no checksum on them."
+                .to_owned(),
+        );
+    }
+    sentences
+}
