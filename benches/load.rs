@@ -134,6 +134,7 @@ async fn work(number: u64, address: String, committed: Arc<AtomicU64>) -> Result
             holding: leases.iter().map(|lease| lease.id).collect(),
             wanted: (LEASES_PER_WORKER - leases.len()) as u32,
             leaving: false,
+            piece: None,
         };
         let response = client.exchange(request).await?.into_inner();
         ensure!(response.refusals.is_empty(), "{:?}", response.refusals);

@@ -138,9 +138,8 @@ fn print_completions(shell: clap_complete::Shell) -> Result<()> {
     terminal::print(&String::from_utf8(script)?)
 }
 
-/// One thread is enough for the network: the ledger and the search have threads of their own.
 fn block_on(command: impl Future<Output = Result<()>>) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = cluster::runtime::build()?;
     let outcome = runtime.block_on(command);
     // A stalled name lookup or reader must not hold up the exit.
     runtime.shutdown_background();

@@ -25,7 +25,6 @@ use crate::run_log::RunLog;
 use crate::state::audits::{AuditPolicy, SecondComputation};
 use crate::state::dispute::{Dispute, Verdict};
 use crate::state::lease::Applicant;
-use crate::state::limits::Keep;
 use crate::state::live::{LiveLease, LiveRun, LiveState, Speed};
 use crate::state::provenance::{Code, Date};
 use crate::state::result::{AuditStatus, Computation};
@@ -36,6 +35,7 @@ use crate::state::ticket::TicketKey;
 use crate::state::turns::Turns;
 use crate::state::workers::{Caller, HeldLease, Workers};
 use crate::store::{Store, apply_verdict, earliest_dispute, pass_over_damaged_run};
+use crate::walks::{WalkedResults, Walks, walks_every_board};
 use crate::wire::exchange::{Call, Delivery, MAX_LEASES_PER_PROCESS, read_call, read_result, write_lease};
 use crate::wire::ticket::never_leased;
 
@@ -211,6 +211,21 @@ impl Coordinator {
 impl Coordinator {
     /// Answers a worker. Commit before sending the reply, even an error: shutting a worker out is a write.
     pub fn exchange(&mut self, request: &v1::ExchangeRequest, now: Duration) -> Result<v1::ExchangeResponse, Error> {
+        self.exchange_after_walks(request, &WalkedResults::default(), now)
+    }
+
+    /// The long checks that [`exchange`](Self::exchange) would make of a request, so that they can be made elsewhere.
+    pub(crate) fn walks_for(&self, request: &v1::ExchangeRequest) -> Walks {
+        Walks::of(request, |name| Some(self.store.run(self.store.find(name).ok()?).summary()))
+    }
+
+    /// Like [`exchange`](Self::exchange), but some results have had all their boards walked already.
+    pub(crate) fn exchange_after_walks(
+        &mut self,
+        request: &v1::ExchangeRequest,
+        walked: &WalkedResults,
+        now: Duration,
+    ) -> Result<v1::ExchangeResponse, Error> {
         let call = read_call(request)?;
         let caller = &call.caller;
         self.refuse_if_shut_out(&caller.id)?;
@@ -220,8 +235,8 @@ impl Coordinator {
         }
 
         let mut reply = v1::ExchangeResponse::default();
-        for result in &request.results {
-            match self.receive(caller, result, now) {
+        for (index, result) in request.results.iter().enumerate() {
+            match self.receive(caller, result, walked.contains(index), now) {
                 Err(refusal @ (Error::Malformed(_) | Error::UnknownRun { .. } | Error::DamagedRun { .. })) => {
                     let lease = result.lease.as_ref().map(|lease| lease.id);
                     warn!(lease, worker = %caller.id, %refusal, "refused a result");
@@ -257,7 +272,13 @@ impl Coordinator {
         }
     }
 
-    fn receive(&mut self, caller: &Caller, result: &v1::LeaseResult, now: Duration) -> Result<(), Error> {
+    fn receive(
+        &mut self,
+        caller: &Caller,
+        result: &v1::LeaseResult,
+        is_walked: bool,
+        now: Duration,
+    ) -> Result<(), Error> {
         let delivery = read_result(result, &caller.id, &self.ticket_key)?;
         let _span = lease_span(delivery.lease, &delivery.run, &delivery.leased, &caller.id).entered();
         let id = self.store.find(delivery.run.as_str())?;
@@ -278,8 +299,8 @@ impl Coordinator {
             return Ok(());
         }
 
-        let keeps_every_board = run.keep() == Keep::ALL && run.limits().stop_after.is_none();
-        let rechecks = if !is_new || keeps_every_board { SAMPLED_RECHECKS } else { usize::MAX };
+        let needs_full_walk = is_new && walks_every_board(run) && !is_walked;
+        let rechecks = if needs_full_walk { usize::MAX } else { SAMPLED_RECHECKS };
         if let Err(imbalance) = run.space().check_findings(findings, shards, *keep, rechecks) {
             self.shut_out(&caller.id, &format!("in its result for {shards} of {}, {imbalance}", delivery.run))?;
             return self.refuse_if_shut_out(&caller.id);
@@ -386,6 +407,10 @@ impl Coordinator {
 
     fn new_leases(&mut self, call: &Call, served: &[RunId], now: Duration) -> Result<Vec<v1::Lease>, Error> {
         let caller = &call.caller;
+        // It must not count as asking either, or audits would be kept waiting for it.
+        if self.workers.is_stuck(caller.process, now) {
+            return Ok(Vec::new());
+        }
         let had_several_workers = self.workers.has_seen_several();
         self.workers.record_request(caller, now);
         if !had_several_workers && self.workers.has_seen_several() {

@@ -93,6 +93,15 @@ pub enum Error {
     /// Two computations of the run named disagree, and a kernel may be at fault.
     #[error("{0} has no count to give: {1}")]
     Unsettled(String, String),
+    /// The run named lost results while its boards or ranges were being listed.
+    #[error("results of {0} were withdrawn or deleted while they were being listed, so the list is not whole")]
+    ListOutdated(String),
+    /// This many lists of boards or ranges are being sent already.
+    #[error("the coordinator is sending {0} lists already, which is the most that it does at once")]
+    TooManyLists(usize),
+    /// The system refused a thread.
+    #[error("cannot start a thread ({0})")]
+    NoThread(String),
     /// A request contradicts what is stored.
     #[error(transparent)]
     Refused(Box<Conflict>),

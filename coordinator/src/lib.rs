@@ -13,6 +13,7 @@
 //! | `ledger` | the state folder, and all the SQL |
 //! | `store` | the runs of a folder that this process owns, kept in step with its ledger |
 //! | `run_log` | logs each run's submission, steering and end |
+//! | `walks` | the check of a result's boards, which is too long for the coordinator's thread |
 //! | `coordinator` | answers workers and users, with the time as an argument |
 //! | `report` | what a reader learns of a run, and a referee's checks |
 //! | `merge`, `forecast` | folds folders into one; warns of a disk that would fill |
@@ -33,6 +34,7 @@ mod run_log;
 mod server;
 mod state;
 mod store;
+mod walks;
 mod wire;
 
 // The items of the first release. They keep working, and are hidden since a user has no need of them.
@@ -60,14 +62,16 @@ pub mod internal {
     pub use crate::merge::{MergeOptions, merge_folders};
     pub use crate::report::{
         Accounts, AuditRecord, CodeUsed, Estimate, Histograms, PlannedRange, RangeCheck, RangeReport, RangeState,
-        Recompute, Report, RunReader, Shares, Status, StopReason, Subject, all_reports, check_accounts, check_range,
-        plan_range,
+        Recompute, Report, RunReader, Shares, Status, StopReason, Subject, check_accounts, check_range, plan_range,
+    };
+    pub use crate::report::{
+        BoardListing, Detail, FaultKind, FaultyRun, ListedRun, Listing, Position, RangeListing, RunList,
     };
     pub use crate::report::{EtaLimit, WorkerReport, worker_reports};
+    pub use crate::server::{Callers, ListLimit, Message, Owner, Surroundings, ThirdComputation, connections};
     pub use crate::server::{
         Certificate, Handle, OwnerThread, Role, Tokens, serve, server, web_tls_config, write_private,
     };
-    pub use crate::server::{Message, Owner, Surroundings, ThirdComputation};
     pub use crate::state::audits::AuditCounts;
     pub use crate::state::dispute::{Dispute, Verdict};
     pub use crate::state::lease::Purpose;

@@ -20,7 +20,7 @@ use crate::cluster::address::{self, Address, DEFAULT_PORT, Scheme, is_loopback};
 use crate::cluster::environment::{self, COORDINATOR, PIN, TOKEN};
 use crate::cluster::join_file::{self, JoinFile};
 use crate::cluster::remote::Remote;
-use crate::cluster::secret_file;
+use crate::cluster::{runtime, secret_file};
 use crate::output::failure::bad_input;
 
 /// What the user said about the coordinator.
@@ -61,6 +61,7 @@ pub struct Destination {
 impl Destination {
     /// Prepares a connection. Nothing is sent until its first call.
     pub fn connect(&self) -> Result<Remote> {
+        runtime::prepare_lookup(self.uri.host().unwrap_or_default())?;
         let connection = Connection::new(self.uri.clone(), self.trust.clone(), &self.token)
             .context("cannot set up TLS; give --pin or --ca-cert")?;
         Ok(Remote::new(connection, self.uri.clone()))

@@ -1,8 +1,7 @@
 //! A coordinator as its clients see it. Its messages become reports here, and go no further.
 
 use anyhow::{Result, anyhow};
-use coinperm_coordinator::internal::{RangeReport, Report, Steering, Submission, WorkerReport};
-use coinperm_core::Board;
+use coinperm_coordinator::internal::{Detail, Report, RunList, Steering, Submission, WorkerReport};
 use coinperm_proto::Malformed;
 use coinperm_proto::client::{Connection, explain, is_transient};
 use coinperm_proto::internal::{is_worth_repeating, runs_client, v1};
@@ -80,9 +79,27 @@ impl Remote {
         }
     }
 
-    pub async fn all_reports(&self) -> Result<Vec<Report>> {
+    pub async fn runs(&self, detail: Detail) -> Result<RunList> {
+        let request = v1::StreamRunsRequest { brief: detail == Detail::Brief };
+        let mut messages = match runs_client(&self.connection).stream_runs(request).await {
+            Err(status) if status.code() == Code::Unimplemented => return self.runs_in_one_message().await,
+            reply => self.answer(reply)?.into_inner(),
+        };
+        let mut list = RunList::default();
+        while let Some(message) = self.answer(messages.message().await)? {
+            list.push(read_message(message)?);
+        }
+        Ok(list)
+    }
+
+    /// All that a coordinator of the first release offers.
+    async fn runs_in_one_message(&self) -> Result<RunList> {
         let reply = self.answer(runs_client(&self.connection).list_runs(v1::ListRunsRequest {}).await)?;
-        reply.into_inner().runs.into_iter().map(read_message).collect()
+        let mut list = RunList::default();
+        for message in reply.into_inner().runs {
+            list.push(read_message(message)?);
+        }
+        Ok(list)
     }
 
     pub async fn workers(&self) -> Result<Vec<WorkerReport>> {
@@ -93,29 +110,7 @@ impl Remote {
         self.answer(reply)?.into_inner().workers.into_iter().map(read_message).collect()
     }
 
-    pub async fn for_each_board(&self, name: &str, mut visit: impl FnMut(Board) -> Result<()>) -> Result<()> {
-        let request = v1::ListBoardsRequest { name: name.to_owned() };
-        let mut batches = self.answer(runs_client(&self.connection).list_boards(request).await)?.into_inner();
-        while let Some(batch) = self.answer(batches.message().await)? {
-            for text in batch.boards {
-                visit(text.parse()?)?;
-            }
-        }
-        Ok(())
-    }
-
-    pub async fn for_each_range(&self, name: &str, mut visit: impl FnMut(RangeReport) -> Result<()>) -> Result<()> {
-        let request = v1::ListRangesRequest { name: name.to_owned() };
-        let mut batches = self.answer(runs_client(&self.connection).list_ranges(request).await)?.into_inner();
-        while let Some(batch) = self.answer(batches.message().await)? {
-            for range in batch.ranges {
-                visit(read_message(range)?)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn answer<Reply>(&self, outcome: Result<Reply, Status>) -> Result<Reply> {
+    pub(super) fn answer<Reply>(&self, outcome: Result<Reply, Status>) -> Result<Reply> {
         outcome.map_err(|status| self.failure(&status))
     }
 
@@ -140,7 +135,7 @@ impl Remote {
     }
 }
 
-fn read_message<Message, Value: TryFrom<Message, Error = Malformed>>(message: Message) -> Result<Value> {
+pub(super) fn read_message<Message, Value: TryFrom<Message, Error = Malformed>>(message: Message) -> Result<Value> {
     Value::try_from(message)
         .map_err(|cause| anyhow!("the coordinator sent a report with a {cause}; use the same release as it does"))
 }

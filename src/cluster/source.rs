@@ -4,14 +4,15 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use coinperm_coordinator::internal::{
-    Coordinator, Error, Folder, Ledger, RangeReport, Report, RunReader, ServingOptions, Steering, WorkerReport,
-    all_reports, worker_reports,
+    Coordinator, Detail, Error, Folder, Ledger, Report, RunList, RunReader, ServingOptions, Steering, WorkerReport,
+    worker_reports,
 };
-use coinperm_core::Board;
 use tokio::time::sleep;
 
 use crate::cluster::deletion::delete_in_folder;
+use crate::cluster::open_list::OpenList;
 use crate::cluster::remote::Remote;
+use crate::cluster::remote_list::{Fetched, RemoteList};
 
 /// A folder's owner gets ten seconds to take a request.
 const OWNER_POLL: Duration = Duration::from_millis(50);
@@ -34,33 +35,21 @@ impl Source {
         }
     }
 
-    pub async fn all_reports(&self) -> Result<Vec<Report>> {
+    pub async fn runs(&self, detail: Detail) -> Result<RunList> {
         match self {
-            Self::Folder(folder) => {
-                let ledger = Ledger::open(folder)?;
-                Ok(all_reports(&ledger, &folder.live_state())?)
-            }
-            Self::Remote(remote) => remote.all_reports().await,
+            Self::Folder(folder) => Ok(RunList::read(&Ledger::open(folder)?, &folder.live_state(), detail)?),
+            Self::Remote(remote) => remote.runs(detail).await,
         }
     }
 
-    pub async fn for_each_board(&self, name: &str, visit: impl FnMut(Board) -> Result<()>) -> Result<()> {
+    /// Begins a list of a run's boards or ranges. Also gives its report at the instant that the list shows.
+    pub async fn list<List: Fetched>(&self, name: &str) -> Result<(Report, OpenList<'_, List>)> {
         match self {
-            Self::Folder(folder) => {
-                let ledger = Ledger::open(folder)?;
-                RunReader::open(&ledger, name)?.for_each_board(u64::MAX, visit)
+            Self::Folder(folder) => OpenList::in_folder(folder, name),
+            Self::Remote(remote) => {
+                let (report, list) = RemoteList::begin(remote, name).await?;
+                Ok((report, OpenList::Remote(Box::new(list))))
             }
-            Self::Remote(remote) => remote.for_each_board(name, visit).await,
-        }
-    }
-
-    pub async fn for_each_range(&self, name: &str, visit: impl FnMut(RangeReport) -> Result<()>) -> Result<()> {
-        match self {
-            Self::Folder(folder) => {
-                let ledger = Ledger::open(folder)?;
-                RunReader::open(&ledger, name)?.for_each_range(&folder.live_state(), visit)
-            }
-            Self::Remote(remote) => remote.for_each_range(name, visit).await,
         }
     }
 

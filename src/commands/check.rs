@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use coinperm_core::{Board, Rule, Spectrum};
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::{Serialize, Serializer};
 
 use crate::flags::boards::{read_argument, read_file};
@@ -37,7 +38,7 @@ pub struct Args {
 
 pub fn run(args: &Args, json: bool) -> Result<()> {
     let output = BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout().lock());
-    let mut checker = Checker::new(args.rule, json, output);
+    let mut checker = Checker::new(args.rule, json, output, start_pool()?);
     let reading = push_all_boards(args, &mut checker);
     // The boards before a fault still get their answers.
     let answering = checker.check_batch();
@@ -48,6 +49,14 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
         logging::final_remark("there are no boards to check");
     }
     Ok(())
+}
+
+/// A thread for each core. Where the system refuses so many, this thread does all the work.
+fn start_pool() -> Result<ThreadPool> {
+    if let Ok(pool) = ThreadPoolBuilder::new().build() {
+        return Ok(pool);
+    }
+    Ok(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build()?)
 }
 
 fn push_all_boards(args: &Args, checker: &mut Checker<impl Write>) -> Result<()> {
@@ -72,14 +81,15 @@ struct Checker<Output> {
     rule: Rule,
     json: bool,
     output: Output,
+    pool: ThreadPool,
     batch: Vec<Board>,
     batch_states: u64,
     has_answered: bool,
 }
 
 impl<Output: Write> Checker<Output> {
-    fn new(rule: Rule, json: bool, output: Output) -> Self {
-        Self { rule, json, output, batch: Vec::new(), batch_states: 0, has_answered: false }
+    fn new(rule: Rule, json: bool, output: Output, pool: ThreadPool) -> Self {
+        Self { rule, json, output, pool, batch: Vec::new(), batch_states: 0, has_answered: false }
     }
 
     fn has_answered(&self) -> bool {
@@ -100,13 +110,15 @@ impl<Output: Write> Checker<Output> {
     }
 
     fn has_work_for_all_threads(&self) -> bool {
-        let threads = rayon::current_num_threads();
+        let threads = self.pool.current_num_threads();
         self.batch.len() >= threads && self.batch_states >= BATCH_STATES_PER_THREAD * threads as u64
     }
 
     fn check_batch(&mut self) -> io::Result<()> {
         let rule = self.rule;
-        let answers: Vec<Answer> = self.batch.par_drain(..).map(|board| answer(&board, rule)).collect();
+        let batch = &mut self.batch;
+        let answers: Vec<Answer> =
+            self.pool.install(|| batch.par_drain(..).map(|board| answer(&board, rule)).collect());
         self.batch_states = 0;
         for answer in answers {
             let writing = if self.json { self.write_json(&answer) } else { self.write_text(&answer) };

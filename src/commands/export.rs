@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use coinperm_coordinator::internal::Report;
+use coinperm_coordinator::internal::{BoardListing, Report};
 use coinperm_core::Spectrum;
 use coinperm_formats::histograms::Histograms;
 use coinperm_formats::picture::plot;
 use coinperm_formats::write::{BoardWriter, Format, ListFormat, write_histograms, write_spectra};
 use tracing::warn;
 
+use crate::cluster::open_list::OpenList;
 use crate::cluster::source::Source;
 use crate::flags::format;
 use crate::flags::source::SourceFlags;
@@ -43,8 +44,8 @@ pub struct Args {
 }
 
 /// What is written.
-enum Content {
-    Boards(ListFormat),
+enum Content<'a> {
+    Boards(Box<OpenList<'a, BoardListing>>, ListFormat),
     Histograms(Box<Histograms>, Format),
     Spectra(BTreeMap<Spectrum, u128>, Box<Histograms>, ListFormat),
 }
@@ -59,16 +60,15 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
         return Err(bad_input("only --histograms can be plotted; `draw` makes a picture of a board"));
     }
     let source = args.source.open()?;
-    let report = source.report(&args.name).await?;
-    let content = choose_content(&args, format, &report)?;
+    let (report, content) = fetch(&source, &args, format).await?;
     if !report.status.is_complete() {
         warn!("{} is not complete: this is from the {} covered so far", report.name, covered_percent(&report));
     }
     let Some(path) = &args.output else {
-        return allow_closed_output(write(&source, &args.name, content, io::stdout().lock()).await);
+        return allow_closed_output(write(content, io::stdout().lock()).await);
     };
     let mut file = OutputFile::create(path)?;
-    let writing = write(&source, &args.name, content, &mut file).await;
+    let writing = write(content, &mut file).await;
     // The path may be a pipe, such as /dev/stdout.
     allow_closed_output(writing.and_then(|()| file.finish()))
 }
@@ -93,8 +93,22 @@ fn choose_format(args: &Args, json: bool) -> Format {
     format
 }
 
-/// Also logs what a reader of that content must know.
-fn choose_content(args: &Args, format: Format, report: &Report) -> Result<Content> {
+/// The content, and the run's report at the same instant. Also logs what a reader of that content must know.
+async fn fetch<'a>(source: &'a Source, args: &Args, format: Format) -> Result<(Report, Content<'a>)> {
+    if let Format::List(list_format) = format
+        && !args.histograms
+        && !args.spectra
+    {
+        let (report, boards) = source.list(&args.name).await?;
+        export_notes::on_boards(&report);
+        return Ok((report, Content::Boards(Box::new(boards), list_format)));
+    }
+    let report = source.report(&args.name).await?;
+    let content = choose_table(args, format, &report)?;
+    Ok((report, content))
+}
+
+fn choose_table(args: &Args, format: Format, report: &Report) -> Result<Content<'static>> {
     let name = &report.name;
     match format {
         Format::List(list_format) if args.spectra => {
@@ -109,10 +123,6 @@ fn choose_content(args: &Args, format: Format, report: &Report) -> Result<Conten
             export_notes::on_spectra(report, format);
             Ok(Content::Spectra(spectra.clone(), Box::new(histograms), list_format))
         }
-        Format::List(list_format) if !args.histograms => {
-            export_notes::on_boards(report);
-            Ok(Content::Boards(list_format))
-        }
         _ => {
             let Some(histograms) = histograms(report) else {
                 return Err(bad_input(format!("{name} has no histograms; search with --mode spectrum")));
@@ -123,11 +133,11 @@ fn choose_content(args: &Args, format: Format, report: &Report) -> Result<Conten
     }
 }
 
-async fn write(source: &Source, name: &str, content: Content, mut output: impl Write) -> Result<()> {
+async fn write(content: Content<'_>, mut output: impl Write) -> Result<()> {
     match content {
-        Content::Boards(format) => {
+        Content::Boards(boards, format) => {
             let mut writer = BoardWriter::new(output, format);
-            source.for_each_board(name, |board| Ok(writer.write(&board)?)).await?;
+            boards.for_each(|board| Ok(writer.write(&board)?)).await?;
             writer.finish()?;
         }
         Content::Histograms(histograms, Format::List(format)) => write_histograms(output, &histograms, format)?,

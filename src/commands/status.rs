@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use anyhow::Result;
-use coinperm_coordinator::internal::Report;
+use coinperm_coordinator::internal::{Detail, RangeListing, Report, RunList};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 use tokio::time::sleep;
@@ -14,8 +14,8 @@ use crate::cluster::source::Source;
 use crate::flags::source::SourceFlags;
 use crate::output::failure::bad_input;
 use crate::output::range_list::{JsonRangeList, TextRangeList};
-use crate::output::report_text;
 use crate::output::terminal::{BARS, allow_closed_output, print_either, print_update};
+use crate::output::{report_text, run_list_text};
 
 const REFRESH: Duration = Duration::from_secs(1);
 /// Where nothing can be redrawn, one refresh in this many is printed.
@@ -40,36 +40,29 @@ pub struct Args {
 #[serde(untagged)]
 enum Reports {
     One(Box<Report>),
-    All(Vec<Report>),
+    All(RunList),
 }
 
 impl Reports {
-    async fn fetch(source: &Source, name: Option<&str>) -> Result<Self> {
+    async fn fetch(source: &Source, name: Option<&str>, json: bool) -> Result<Self> {
+        let detail = if json { Detail::Full } else { Detail::Brief };
         match name {
             Some(name) => Ok(Self::One(Box::new(source.report(name).await?))),
-            None => Ok(Self::All(source.all_reports().await?)),
-        }
-    }
-
-    fn only_one(&self) -> Option<&Report> {
-        match self {
-            Self::One(report) => Some(report),
-            Self::All(reports) if reports.len() == 1 => reports.first(),
-            Self::All(_) => None,
+            None => Ok(Self::All(source.runs(detail).await?)),
         }
     }
 
     fn have_ended(&self) -> bool {
         match self {
             Self::One(report) => report_text::has_ended(report),
-            Self::All(reports) => !reports.is_empty() && reports.iter().all(report_text::has_ended),
+            Self::All(list) => !list.is_empty() && list.reports.iter().all(report_text::has_ended),
         }
     }
 
     fn text(&self) -> String {
         match self {
             Self::One(report) => report_text::text(report),
-            Self::All(reports) => report_text::overview(reports),
+            Self::All(list) => run_list_text::text(list),
         }
     }
 }
@@ -77,13 +70,10 @@ impl Reports {
 pub async fn run(args: Args, json: bool) -> Result<()> {
     let source = args.source.open()?;
     let name = args.name.as_deref();
-    let reports = Reports::fetch(&source, name).await?;
     if args.shards {
-        let Some(report) = reports.only_one() else {
-            return Err(bad_input("name the run whose shards are wanted; `status` lists the runs"));
-        };
-        return allow_closed_output(list_ranges(&source, report, json).await);
+        return allow_closed_output(list_ranges(&source, name, json).await);
     }
+    let reports = Reports::fetch(&source, name, json).await?;
     if args.watch {
         return allow_closed_output(watch(&args.source, source, name, reports, json).await);
     }
@@ -117,7 +107,7 @@ async fn watch(
         sleep(REFRESH).await;
         refreshes += 1;
 
-        match Reports::fetch(&source, name).await {
+        match Reports::fetch(&source, name, json).await {
             Ok(fresh) => {
                 reports = fresh;
                 why_out_of_date = None;
@@ -137,14 +127,27 @@ async fn watch(
     print_either(json, &reports, || reports.text())
 }
 
-async fn list_ranges(source: &Source, report: &Report, json: bool) -> Result<()> {
-    let name = report.name.as_str();
+async fn list_ranges(source: &Source, name: Option<&str>, json: bool) -> Result<()> {
+    let name = match name {
+        Some(name) => name.to_owned(),
+        None => name_of_only_run(source).await?,
+    };
+    let (report, ranges) = source.list::<RangeListing>(&name).await?;
     if json {
-        let list = JsonRangeList::begin(report.clone())?;
-        let listing = source.for_each_range(name, |range| Ok(list.add(range)?)).await;
+        let list = JsonRangeList::begin(report)?;
+        let listing = ranges.for_each(|range| Ok(list.add(range)?)).await;
         return list.finish(listing);
     }
-    let mut list = TextRangeList::begin(report)?;
-    source.for_each_range(name, |range| Ok(list.add(&range)?)).await?;
+    let mut list = TextRangeList::begin(&report)?;
+    ranges.for_each(|range| Ok(list.add(&range)?)).await?;
     Ok(list.finish()?)
+}
+
+async fn name_of_only_run(source: &Source) -> Result<String> {
+    let list = source.runs(Detail::Brief).await?;
+    match (&list.reports[..], &list.faulty[..]) {
+        ([report], []) => Ok(report.name.to_string()),
+        ([], [faulty]) => Ok(faulty.name.clone()),
+        _ => Err(bad_input("name the run whose shards are wanted; `status` lists the runs")),
+    }
 }

@@ -1,34 +1,35 @@
 //! A run's report, boards and histograms as files.
 
 use std::io::{self, Write};
+use std::sync::{Arc, Mutex, MutexGuard};
 
+use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use coinperm_coordinator::internal::{Handle, Ledger, Report, RunReader};
+use coinperm_coordinator::internal::{BoardListing, Error, Handle, ListLimit, Listing, Position, Report, RunReader};
 use coinperm_formats::picture::{ImageFormat, plot};
 use coinperm_formats::write::{BoardWriter, Format, ListFormat, write_histograms, write_spectra};
-use tokio::sync::mpsc;
-use tokio_stream::wrappers::ReceiverStream;
 
 use super::error_page::ErrorPage;
 use crate::output::report_text::histograms;
 
-const CHUNKS_AHEAD_OF_THE_BROWSER: usize = 2;
-
 pub async fn download(
     State(coordinator): State<Handle>,
+    Extension(limit): Extension<ListLimit>,
     Path((name, file)): Path<(String, String)>,
 ) -> Result<Response, ErrorPage> {
-    let report = coordinator.report(name.clone()).await?;
     let (stem, extension) = file.split_once('.').unwrap_or_default();
     let format = Format::ALL.into_iter().find(|format| format.extension() == extension);
+    if let ("boards", Some(Format::List(format))) = (stem, format) {
+        return Ok(board_file(&coordinator, &limit, name, format).await?);
+    }
+    let report = coordinator.report(name).await?;
     let response = match (stem, format) {
         ("report", _) if extension == "json" => Some(report_file(&report)),
         ("histograms", Some(format)) => histogram_file(&report, format),
         ("spectra", Some(Format::List(format))) => spectra_file(&report, format),
-        ("boards", Some(Format::List(format))) => Some(board_file(coordinator, name, format)),
         _ => None,
     };
     Ok(response.unwrap_or_else(|| StatusCode::NOT_FOUND.into_response()))
@@ -62,37 +63,58 @@ fn spectra_file(report: &Report, format: ListFormat) -> Option<Response> {
     Some(file("text/plain", bytes))
 }
 
-/// A run can keep millions of boards, so they are sent as they are read.
-fn board_file(coordinator: Handle, name: String, format: ListFormat) -> Response {
-    let (sender, receiver) = mpsc::channel(CHUNKS_AHEAD_OF_THE_BROWSER);
-    let body = BodyWriter(sender.clone());
-    tokio::spawn(async move {
-        let outcome = coordinator.read(move |ledger, _| Ok(write_boards(ledger, &name, format, body))).await;
-        let is_whole = matches!(outcome, Ok(Ok(())));
-        if !is_whole {
-            // An error breaks off the response, so that a part of the list cannot pass for all of it.
-            let _ = sender.send(Err(io::ErrorKind::Other.into())).await;
-        }
+/// A run can keep millions of boards, so a page is read only when the browser has taken the one before.
+async fn board_file(
+    coordinator: &Handle,
+    limit: &ListLimit,
+    name: String,
+    format: ListFormat,
+) -> Result<Response, Error> {
+    let permit = limit.admit()?;
+    let beginning = coordinator.read(move |ledger, live| {
+        let reader = RunReader::open(ledger, &name)?;
+        // A run that has no count to give has no list either.
+        reader.report(live)?;
+        BoardListing::begin(&reader, live, Position::first(&reader))
     });
-    file("text/plain", Body::from_stream(ReceiverStream::new(receiver)))
-}
+    let mut listing = beginning.await?;
 
-fn write_boards(ledger: &Ledger, name: &str, format: ListFormat, body: BodyWriter) -> anyhow::Result<()> {
-    let reader = RunReader::open(ledger, name)?;
-    let mut writer = BoardWriter::new(body, format);
-    reader.for_each_board::<anyhow::Error>(u64::MAX, |board| Ok(writer.write(&board)?))?;
-    Ok(writer.finish()?)
-}
-
-/// Feeds a response, no faster than the browser reads it.
-struct BodyWriter(mpsc::Sender<io::Result<Vec<u8>>>);
-
-impl Write for BodyWriter {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self.0.blocking_send(Ok(bytes.to_vec())) {
-            Ok(()) => Ok(bytes.len()),
-            Err(_) => Err(io::ErrorKind::BrokenPipe.into()),
+    let text = SharedText::default();
+    let mut writer = Some(BoardWriter::new(text.clone(), format));
+    let chunks = coordinator.read_in_steps(move |ledger, _| {
+        let _held_until_the_end = &permit;
+        let Some(mut open_writer) = writer.take() else {
+            return Ok(None);
+        };
+        // An error breaks off the response, so that a part of the list cannot pass for all of it.
+        if let Some(page) = listing.next_page(ledger)? {
+            page.iter().try_for_each(|board| open_writer.write(board)).expect("writing to memory cannot fail");
+            writer = Some(open_writer);
+        } else {
+            open_writer.finish().expect("writing to memory cannot fail");
         }
+        Ok(Some(text.take()))
+    });
+    Ok(file("text/plain", Body::from_stream(chunks)))
+}
+
+/// What a writer has written, and the browser has not been sent. Clones share it.
+#[derive(Clone, Default)]
+struct SharedText(Arc<Mutex<Vec<u8>>>);
+
+impl SharedText {
+    fn bytes(&self) -> MutexGuard<'_, Vec<u8>> {
+        self.0.lock().expect("nothing panics while it holds this lock")
+    }
+
+    fn take(&self) -> Vec<u8> {
+        std::mem::take(&mut self.bytes())
+    }
+}
+
+impl Write for SharedText {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bytes().write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -7,7 +7,7 @@ use std::fmt;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
-use coinperm_coordinator::internal::{Handle, LiveState, Report, Status, all_reports};
+use coinperm_coordinator::internal::{Detail, FaultKind, FaultyRun, Handle, LiveState, Report, RunList, Status};
 use coinperm_formats::words::approximate;
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{DescriptorEncoder, text};
@@ -37,15 +37,15 @@ const RUN_GAUGES: [(&str, &str, Reading); 10] = [
 
 pub async fn metrics(State(coordinator): State<Handle>) -> Result<impl IntoResponse, ErrorPage> {
     let reading = coordinator.read(|ledger, live| {
-        let reports = all_reports(ledger, live)?;
-        Ok(page(reports, live.clone()))
+        let list = RunList::read(ledger, live, Detail::Brief)?;
+        Ok(page(list, live.clone()))
     });
     Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], reading.await?))
 }
 
-fn page(reports: Vec<Report>, live: LiveState) -> String {
+fn page(RunList { reports, faulty }: RunList, live: LiveState) -> String {
     let mut registry = Registry::with_prefix("coinperm");
-    registry.register_collector(Box::new(Scrape { reports, live }));
+    registry.register_collector(Box::new(Scrape { reports, faulty, live }));
     let mut page = String::new();
     text::encode(&mut page, &registry).expect("writing to memory cannot fail");
     page
@@ -55,6 +55,8 @@ fn page(reports: Vec<Report>, live: LiveState) -> String {
 #[derive(Debug)]
 struct Scrape {
     reports: Vec<Report>,
+    /// These have a status, and no count.
+    faulty: Vec<FaultyRun>,
     live: LiveState,
 }
 
@@ -78,10 +80,12 @@ impl Scrape {
 
         let help = "1 for the run's status, and 0 for the others.";
         let mut gauges = encoder.encode_descriptor("run_status", help, None, MetricType::Gauge)?;
-        for report in &self.reports {
-            for status in Status::NAMES {
-                let labels = [("run", report.name.as_str()), ("status", status)];
-                let value = f64::from(report.status.name() == status);
+        let sound = self.reports.iter().map(|report| (report.name.as_str(), report.status.name()));
+        let faulty = self.faulty.iter().map(|run| (run.name.as_str(), run.kind.name()));
+        for (name, own_status) in sound.chain(faulty) {
+            for status in Status::NAMES.into_iter().chain(FaultKind::ALL.map(FaultKind::name)) {
+                let labels = [("run", name), ("status", status)];
+                let value = f64::from(status == own_status);
                 gauges.encode_family(&labels)?.encode_gauge(&value)?;
             }
         }

@@ -1,6 +1,8 @@
 //! The two pages. `maud` escapes every value, so a name is always text.
 
-use coinperm_coordinator::internal::{Error, LiveState, LiveWorker, Report, RunReader, Status, StopReason};
+use coinperm_coordinator::internal::{
+    Error, FaultyRun, LiveState, LiveWorker, Report, RunList, RunReader, Status, StopReason,
+};
 use coinperm_core::Board;
 use coinperm_formats::histograms::series;
 use coinperm_formats::picture::plot::{self, PlotSize, RateSample};
@@ -15,6 +17,7 @@ use crate::output::report_text::{
     covered_percent, covered_share, estimate, eta, facts, histograms, kept_boards, perfect, rate, status_word, subject,
     wants_estimate,
 };
+use crate::output::run_list_text::fault;
 
 const BOARDS_DRAWN: u64 = 12;
 const WORKERS_LISTED: usize = 200;
@@ -22,12 +25,13 @@ const WORKERS_LISTED: usize = 200;
 const PLOT: PlotSize = PlotSize { width: 400.0, height: 230.0 };
 
 /// The front page, with every run.
-pub fn overview(reports: &[Report], live: &LiveState) -> Markup {
+pub fn overview(list: &RunList, live: &LiveState) -> Markup {
     let main = html! {
         h1 { "Runs" }
         div.columns {
-            @for report in reports { (run_card(report)) }
-            @if reports.is_empty() { p.note { "There are no runs yet. Add one with " code { "coinperm submit" } "." } }
+            @for run in &list.faulty { (faulty_run_card(run)) }
+            @for report in &list.reports { (run_card(report)) }
+            @if list.is_empty() { p.note { "There are no runs yet. Add one with " code { "coinperm submit" } "." } }
         }
         (workers_section(live))
     };
@@ -117,6 +121,16 @@ fn run_card(report: &Report) -> Markup {
                     dt { "ETA" } dd { (eta(report)) }
                 }
             }
+        }
+    }
+}
+
+fn faulty_run_card(run: &FaultyRun) -> Markup {
+    html! {
+        section.run {
+            h2 { (run.name) }
+            p.state { span.badge.faulty { (run.kind.name()) } }
+            p { (fault(run)) }
         }
     }
 }

@@ -8,12 +8,11 @@ use axum::http::header;
 use axum::response::Html;
 use axum::routing::{MethodRouter, get};
 use axum::{Extension, Router, middleware};
-use coinperm_coordinator::internal::{Handle, RunReader, Tokens, all_reports};
+use coinperm_coordinator::internal::{Callers, Detail, Handle, ListLimit, RunList, RunReader, Tokens, connections};
 use coinperm_core::Board;
 use coinperm_formats::picture::board;
 use tokio::net::TcpListener;
 use tonic::transport::Server;
-use tonic::transport::server::TcpIncoming;
 
 use super::access::{Access, guard};
 use super::error_page::ErrorPage;
@@ -42,11 +41,12 @@ pub async fn serve(
         .route("/style.css", fixed_file("text/css", include_str!("style.css")))
         .route("/refresh.js", fixed_file("text/javascript", include_str!("refresh.js")))
         .route("/icon.svg", fixed_file("image/svg+xml", &board::picture(&icon).svg()))
+        .layer(Extension(ListLimit::default()))
         .layer(Extension(Arc::clone(&history)))
         .layer(middleware::from_fn_with_state(access, guard))
         .with_state(coordinator.clone());
     let server = server.accept_http1(true);
-    let connections = TcpIncoming::from(listener);
+    let connections = connections(listener, Callers::Browsers);
     let serving = async {
         match tls {
             Some(tls) => server.serve_with_incoming(router, tls.secure(connections)).await,
@@ -66,8 +66,8 @@ fn fixed_file(content_type: &'static str, text: &str) -> MethodRouter<Handle> {
 
 async fn overview(State(coordinator): State<Handle>) -> Result<Html<String>, ErrorPage> {
     let rendering = coordinator.read(|ledger, live| {
-        let reports = all_reports(ledger, live)?;
-        Ok(pages::overview(&reports, live))
+        let list = RunList::read(ledger, live, Detail::Brief)?;
+        Ok(pages::overview(&list, live))
     });
     Ok(Html(rendering.await?.into_string()))
 }

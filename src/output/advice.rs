@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 
-use coinperm_coordinator::internal::{ALLOW_NETWORK_STATE, Conflict, Error as StateError, FolderFault};
+use coinperm_coordinator::internal::{ALLOW_NETWORK_STATE, Conflict, Error as StateError, FaultKind, FolderFault};
 use coinperm_core::DefinitionError;
 use coinperm_worker::internal::WorkError;
 
@@ -45,13 +45,10 @@ fn on_state(error: &StateError) -> Option<&'static str> {
     match error {
         StateError::NoState(_) => Some("name the right one with --state, or start a search"),
         StateError::Owned(_) => Some("stop it, join it, or use another --state"),
-        StateError::Damaged(_) | StateError::DamagedRun { .. } => {
-            Some("restore a copy, or rescue the sound ranges with `coinperm merge --salvage FOLDER --state NEW-FOLDER`")
-        }
-        StateError::Unsettled(..) => Some(
-            "report this as a bug; with a mended release, or on another kind of machine, run it again with --audit 1",
-        ),
-        StateError::Unbalanced(..) => Some("run it again with --audit 1 to mend it"),
+        StateError::Damaged(_) | StateError::DamagedRun { .. } => Some(on_fault(FaultKind::Damaged)),
+        StateError::Unbalanced(..) => Some(on_fault(FaultKind::Unbalanced)),
+        StateError::ListOutdated(_) => Some("run the same command again"),
+        StateError::Unsettled(..) => Some(on_fault(FaultKind::Unsettled)),
         StateError::Storage(_) => Some(
             "if the disk is full or failing, or a quota or a permission is in the way, mend that and run the same command again; \
              everything stored so far is kept",
@@ -59,6 +56,7 @@ fn on_state(error: &StateError) -> Option<&'static str> {
         StateError::File { cause, .. } if matches!(cause.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
             Some("free some space, or use another --state")
         }
+        StateError::NoThread(_) => Some("raise the limit that `ulimit -u` shows, or search with fewer --threads"),
         StateError::File { .. } => Some("check the path and its permissions, or use another --state"),
         _ => None,
     }
@@ -84,6 +82,18 @@ fn on_folder(fault: &FolderFault) -> Option<String> {
         _ => return None,
     };
     Some(advice.to_owned())
+}
+
+pub fn on_fault(kind: FaultKind) -> &'static str {
+    match kind {
+        FaultKind::Damaged => {
+            "restore a copy, or rescue the sound ranges with `coinperm merge --salvage FOLDER --state NEW-FOLDER`"
+        }
+        FaultKind::Unsettled => {
+            "report this as a bug; with a mended release, or on another kind of machine, run it again with --audit 1"
+        }
+        FaultKind::Unbalanced => "run it again with --audit 1 to mend it",
+    }
 }
 
 fn on_conflict(conflict: &Conflict) -> Option<String> {

@@ -13,5 +13,6 @@ pub mod progress;
 pub mod provenance_text;
 pub mod range_list;
 pub mod report_text;
+pub mod run_list_text;
 pub mod spectrum_text;
 pub mod terminal;

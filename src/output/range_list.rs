@@ -92,12 +92,13 @@ impl JsonRangeList {
     pub fn begin(report: Report) -> io::Result<Self> {
         let (sender, receiver) = sync_channel(RANGES_AHEAD_OF_THE_OUTPUT);
         let whole = ReportWithRanges { report, ranges: IncomingRanges(receiver) };
-        let writer = thread::Builder::new().spawn(move || {
+        let starting = thread::Builder::new().spawn(move || {
             let mut output = BufWriter::new(io::stdout().lock());
             serde_json::to_writer(&mut output, &whole)?;
             writeln!(output)?;
             output.flush()
-        })?;
+        });
+        let writer = starting.map_err(|cause| io::Error::other(format!("cannot start a thread ({cause})")))?;
         Ok(Self { sender, writer })
     }
 

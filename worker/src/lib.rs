@@ -18,6 +18,7 @@ mod error;
 mod identity;
 mod job;
 mod known_answers;
+mod outbox;
 mod protocol;
 mod searches;
 mod settings;

@@ -1,12 +1,14 @@
 //! A worker's side of the protocol, with no I/O and with time as an argument.
 //!
-//! A result stays in the outbox, and is sent with every request, until a reply has answered it.
+//! A result stays in the outbox, and is sent again and again, until a reply has answered it.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use coinperm_proto::internal::LeaseId;
 use coinperm_proto::internal::v1::{ExchangeRequest, ExchangeResponse, Lease, LeaseResult, Worker};
+
+use crate::outbox::Outbox;
 
 /// One to search and one to follow it, so that no thread waits for the network.
 const LEASES_TO_HOLD: usize = 2;
@@ -20,9 +22,7 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(3);
 pub struct Protocol {
     worker: Worker,
     holding: BTreeSet<LeaseId>,
-    outbox: Vec<LeaseResult>,
-    /// How many of the outbox's results the latest request carried.
-    results_sent: usize,
+    outbox: Outbox,
     failures_in_a_row: u32,
     next_call_at: Duration,
     is_leaving: bool,
@@ -45,8 +45,7 @@ impl Protocol {
         Self {
             worker,
             holding: BTreeSet::new(),
-            outbox: Vec::new(),
-            results_sent: 0,
+            outbox: Outbox::new(),
             failures_in_a_row: 0,
             next_call_at: Duration::ZERO,
             is_leaving: false,
@@ -63,12 +62,16 @@ impl Protocol {
 
     /// The next request. Only its own reply may be passed to [`on_reply`](Self::on_reply).
     pub fn request(&mut self) -> ExchangeRequest {
-        self.results_sent = self.outbox.len();
-        let wanted = if self.is_leaving { 0 } else { LEASES_TO_HOLD.saturating_sub(self.holding.len()) };
+        let parcel = if self.is_leaving { self.outbox.pack_all() } else { self.outbox.pack() };
+        // A lease that is not listed is given back, so one whose result has to wait for a later call is listed too.
+        let mut holding: Vec<u64> = self.holding.iter().map(|id| id.number()).collect();
+        holding.extend(parcel.left_behind);
+        let wanted = if self.is_leaving { 0 } else { LEASES_TO_HOLD.saturating_sub(holding.len()) };
         ExchangeRequest {
             worker: Some(self.worker.clone()),
-            results: self.outbox.clone(),
-            holding: self.holding.iter().map(|id| id.number()).collect(),
+            results: parcel.results,
+            piece: parcel.piece,
+            holding,
             wanted: wanted as u32,
             leaving: self.is_leaving,
         }
@@ -79,13 +82,8 @@ impl Protocol {
         self.failures_in_a_row = 0;
         self.next_call_at = now + HEARTBEAT;
 
-        let mut actions = Actions::default();
-        for result in self.outbox.drain(..self.results_sent) {
-            if let Some(lease) = result.lease {
-                actions.answered.push(LeaseId::new(lease.id));
-            }
-        }
-        self.results_sent = 0;
+        let answered = self.outbox.on_reply(reply.piece_bytes_held, now);
+        let mut actions = Actions { answered, ..Actions::default() };
         for lease in reply.leases {
             let is_new = self.holding.insert(LeaseId::new(lease.id));
             if is_new {
@@ -98,6 +96,7 @@ impl Protocol {
 
     /// The latest request got no reply. It may have arrived all the same.
     pub fn on_failure(&mut self, now: Duration) {
+        self.outbox.on_failure(now);
         let doubled = FIRST_BACKOFF.saturating_mul(2_u32.saturating_pow(self.failures_in_a_row));
         let backoff = doubled.min(LONGEST_BACKOFF);
         // Workers that lost one coordinator should not all return at once, so each waits its own share, from a half up.
@@ -183,5 +182,22 @@ mod tests {
         assert!(waits.is_sorted());
         assert!(waits[0] > Duration::ZERO);
         assert!(waits[49] <= LONGEST_BACKOFF);
+    }
+
+    #[test]
+    fn a_lease_is_held_while_its_result_waits_for_a_later_call() {
+        let large = |id| LeaseResult { boards: vec![0; 100_000], ..result(id) };
+        let mut protocol = Protocol::new(Worker::default());
+        protocol.on_search_ended(large(1));
+        protocol.on_search_ended(large(2));
+        assert_eq!(protocol.request().results.len(), 2);
+        protocol.on_failure(Duration::ZERO);
+
+        let request = protocol.request();
+        assert_eq!(request.results, [large(1)]);
+        assert_eq!((request.holding, request.wanted), (vec![2], 1));
+
+        protocol.leave();
+        assert_eq!(protocol.request().results.len(), 2);
     }
 }

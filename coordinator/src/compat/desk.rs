@@ -1,5 +1,6 @@
 //! The handle to a coordinator's thread, under its released name and in wire types.
 
+use std::panic::resume_unwind;
 use std::sync::Arc;
 
 use coinperm_proto::internal::transcode;
@@ -11,6 +12,7 @@ use coinperm_proto::v1::work_server::Work;
 use prost::Message;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
+use tokio::task::spawn_blocking;
 use tokio_stream::wrappers::ReceiverStream;
 use tokio_stream::{Stream, StreamExt};
 use tonic::transport::Server;
@@ -49,7 +51,12 @@ pub async fn serve(
 impl Desk {
     /// Takes ownership of `folder`. Must be called within a Tokio runtime.
     pub fn open(folder: &Folder, audience: Audience) -> Result<(Self, DeskThread), Error> {
-        let (handle, thread) = Handle::start(folder, audience.try_into()?)?;
+        let (handle, outcome) = Handle::start_threads(folder, audience.try_into()?)?;
+        // As a blocking task, it makes a runtime that is dropped wait until the folder is let go.
+        let thread = spawn_blocking(|| {
+            let outcome = outcome.blocking_recv().map_err(|_| Error::Closed)?;
+            outcome.unwrap_or_else(|panic| resume_unwind(panic))
+        });
         Ok((Self(handle), thread))
     }
 
@@ -85,7 +92,10 @@ impl Desk {
         &self,
         read: impl FnOnce(&Ledger, &Activity) -> Result<Output, Error> + Send + 'static,
     ) -> Result<Output, Error> {
-        self.0.read(move |ledger, live| read(ledger, &Activity::from(live))).await
+        let folder = self.folder().clone();
+        let activity = self.activity();
+        let reading = spawn_blocking(move || read(&Ledger::open(&folder)?, &activity));
+        reading.await.map_err(|_| Error::Closed)?
     }
 
     /// Asks the coordinator to commit and stop.

@@ -12,7 +12,7 @@ use super::messages::write_report;
 use crate::error::Error;
 use crate::ledger::{Activity, Folder, Ledger};
 use crate::merge::{MergeOptions, merge_folders};
-use crate::report::{self, RunReader};
+use crate::report::{self, Detail, RunList, RunReader};
 use crate::state::live::LiveState;
 
 /// Searches a range for so many boards on a kernel. The caller supplies the threads.
@@ -56,8 +56,8 @@ impl Ledger {
     /// Every run's report, without its table of spectra.
     #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
     pub fn reports(&self, activity: &Activity) -> Result<Vec<v1::RunReport>, Error> {
-        let reports = report::all_reports(self, &LiveState::from(activity))?;
-        Ok(reports.iter().map(write_report).collect())
+        let list = RunList::read(self, &LiveState::from(activity), Detail::Full)?;
+        Ok(list.messages().map(|report| transcode(&report)).collect())
     }
 }
 

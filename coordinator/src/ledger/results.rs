@@ -21,6 +21,13 @@ const COLUMNS: &str = "start, worker, kept, lot, audit, auditor, second_digest, 
 /// Takes a run and a worker. A joined result names its workers only in its record.
 pub(super) const MAY_INVOLVE: &str = "SELECT 1 FROM results WHERE run = ? AND (? IN (worker, auditor) OR worker = '')";
 
+/// Which results a scan reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rows {
+    All,
+    WithBoards,
+}
+
 /// The results of one run. Those of format 1 can only be read.
 #[derive(Clone, Copy)]
 pub struct ResultsTable<'a> {
@@ -113,6 +120,20 @@ impl ResultsTable<'_> {
             return Err(Error::damaged_run(run.name(), "some kept boards are missing"));
         }
         Ok(())
+    }
+
+    /// Passes the results that begin at `first_shard` or later to `visit` in shard order, until it has seen enough.
+    pub fn for_each_from(
+        self,
+        first_shard: &BigUint,
+        rows: Rows,
+        mut visit: impl FnMut(StoredResult) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let clauses = match rows {
+            Rows::All => "run = ? AND start >= ? ORDER BY start",
+            Rows::WithBoards => "run = ? AND start >= ? AND kept > 0 ORDER BY start",
+        };
+        self.scan(clauses, (self.run.number(), shard_key(first_shard)), |result| Ok(visit(result?)))
     }
 
     /// Passes the results whose audit is wanted or disputed to `visit`.

@@ -16,7 +16,7 @@ use crate::state::coverage::Sample;
 use crate::state::lease::Purpose;
 use crate::state::live::{LiveLease, LiveState};
 use crate::state::provenance::Code;
-use crate::state::result::{AuditStatus, Computation};
+use crate::state::result::{AuditStatus, Computation, StoredResult};
 use crate::state::summary::{LoadedRun, RunState, Summary};
 
 const MAX_GAPS_NAMED: usize = 20;
@@ -32,17 +32,6 @@ pub struct RunReader<'a> {
     ledger: &'a Ledger,
     run: LoadedRun,
     _snapshot: Snapshot<'a>,
-}
-
-/// Every run's report, oldest first, without its table of spectra.
-pub fn all_reports(ledger: &Ledger, live: &LiveState) -> Result<Vec<Report>, Error> {
-    let mut reports = Vec::new();
-    for name in ledger.run_names()? {
-        let mut report = RunReader::open(ledger, &name)?.report(live)?;
-        report.spectra = None;
-        reports.push(report);
-    }
-    Ok(reports)
 }
 
 impl<'a> RunReader<'a> {
@@ -247,32 +236,8 @@ impl<'a> RunReader<'a> {
         mut visit: impl FnMut(RangeReport) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let run = self.summary();
-        self.ledger.results(run.id()).for_each(|result| {
-            let result = result?;
-            let state = match result.audit() {
-                AuditStatus::Unaudited if result.is_audited() => RangeState::Audited,
-                AuditStatus::Unaudited => RangeState::Done,
-                AuditStatus::Wanted => RangeState::AuditPending,
-                AuditStatus::Disputed(_) => RangeState::Disputed,
-                AuditStatus::Passed { .. } => RangeState::Audited,
-            };
-            let computation = result.into_computation();
-            let perfect = Some(run.space().perfect_boards(&computation.findings.tally));
-            let Code { release, kernel } = computation.source.code();
-            let worker = computation.source.worker();
-            visit(RangeReport { shards: computation.shards, state, worker, kernel, release, perfect })
-        })?;
-        for LiveLease { shards, purpose, worker, kernel } in self.leases(live)? {
-            visit(RangeReport {
-                shards,
-                state: RangeState::Leased(purpose),
-                worker,
-                kernel,
-                release: None,
-                perfect: None,
-            })?;
-        }
-        Ok(())
+        self.ledger.results(run.id()).for_each(|result| visit(finished_range(run.space(), result?)))?;
+        self.leases(live)?.into_iter().map(leased_range).try_for_each(visit)
     }
 
     /// The leases that are out, oldest first.
@@ -309,6 +274,24 @@ impl<'a> RunReader<'a> {
     pub fn finished_intervals(&self) -> Vec<ShardInterval> {
         self.summary().coverage().intervals().map(|finished| finished.shards.clone()).collect()
     }
+}
+
+pub(super) fn finished_range(space: &Space, result: StoredResult) -> RangeReport {
+    let state = match result.audit() {
+        AuditStatus::Unaudited if result.is_audited() => RangeState::Audited,
+        AuditStatus::Unaudited => RangeState::Done,
+        AuditStatus::Wanted => RangeState::AuditPending,
+        AuditStatus::Disputed(_) => RangeState::Disputed,
+        AuditStatus::Passed { .. } => RangeState::Audited,
+    };
+    let Computation { shards, findings, source, .. } = result.into_computation();
+    let Code { release, kernel } = source.code();
+    let perfect = Some(space.perfect_boards(&findings.tally));
+    RangeReport { shards, state, worker: source.worker(), kernel, release, perfect }
+}
+
+pub(super) fn leased_range(LiveLease { shards, purpose, worker, kernel }: LiveLease) -> RangeReport {
+    RangeReport { shards, state: RangeState::Leased(purpose), worker, kernel, release: None, perfect: None }
 }
 
 /// The theorem by which no board of `space` is perfect. It settles a search only in perfect mode, so that is asked.

@@ -8,30 +8,25 @@ use coinperm_proto::internal::v1::runs_server::{Runs, RunsServer};
 use coinperm_proto::internal::v1::work_server::{Work, WorkServer};
 use coinperm_proto::{DESCRIPTORS, MAX_MESSAGE_BYTES};
 use tokio::net::TcpListener;
-use tokio::sync::mpsc;
-use tokio::task::spawn_blocking;
-use tokio_stream::wrappers::ReceiverStream;
 use tonic::service::interceptor::InterceptedService;
-use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Server, ServerTlsConfig};
 use tonic::{Request, Response, Status};
 
+use super::connections::{Callers, connections};
 use super::credentials::{Certificate, Role, Tokens};
 use super::handle::Handle;
+use super::runs_in_one_message::runs_in_one_message;
+use super::streams::{self, ListRequest, MessageStream};
 use crate::error::Error;
 use crate::forecast::disk_warning;
-use crate::report::{RunReader, all_reports, worker_reports};
-use crate::state::live::LiveState;
+use crate::report::{BoardListing, Detail, RangeListing, RunReader, worker_reports};
 use crate::state::submission::Submission;
 use crate::state::summary::Steering;
 
-const ITEMS_PER_BATCH: usize = 1000;
-const BATCHES_AHEAD_OF_THE_CLIENT: usize = 4;
-/// Users' requests are a few hundred bytes.
-const MAX_USER_MESSAGE_BYTES: usize = 64 << 10;
+/// The largest of users' requests resumes a list, and has some tens of bytes for each gap in the run.
+const MAX_USER_MESSAGE_BYTES: usize = 1 << 20;
 
 type Answer<Message> = Result<Response<Message>, Status>;
-type BatchStream<Batch> = ReceiverStream<Result<Batch, Status>>;
 
 /// A server with keepalive, and with TLS if there is a certificate.
 pub fn server(certificate: Option<&Certificate>) -> Result<Server, Error> {
@@ -72,7 +67,7 @@ pub async fn serve(
         .add_service(InterceptedService::new(runs, requiring(Role::User)))
         .add_service(InterceptedService::new(reflection, requiring(Role::Worker)))
         .add_service(InterceptedService::new(older_reflection, requiring(Role::Worker)))
-        .serve_with_incoming(TcpIncoming::from(listener).with_nodelay(Some(true)))
+        .serve_with_incoming(connections(listener, Callers::Workers))
         .await
 }
 
@@ -106,18 +101,19 @@ impl Work for Handle {
 
 #[tonic::async_trait]
 impl Runs for Handle {
-    type ListRangesStream = BatchStream<v1::RangeBatch>;
-    type ListBoardsStream = BatchStream<v1::BoardBatch>;
+    type StreamRunsStream = MessageStream<v1::RunReport>;
+    type ListRangesStream = MessageStream<v1::RangeBatch>;
+    type ListBoardsStream = MessageStream<v1::BoardBatch>;
 
     async fn submit(&self, request: Request<v1::SubmitRequest>) -> Answer<v1::SubmitResponse> {
         // Building the space, and sampling it for the warning, would hold up the network's thread.
         let folder = self.folder().clone();
-        let preparing = spawn_blocking(move || {
+        let preparing = self.readers().run(move || {
             let submission = Submission::try_from(request.get_ref())?;
             let warning = disk_warning(&folder, &submission);
             Ok::<_, Error>((submission, warning))
         });
-        let (submission, warning) = preparing.await.map_err(|_| Error::Closed)??;
+        let (submission, warning) = preparing.await??;
         Handle::submit(self, submission).await?;
         let warnings = warning.iter().map(ToString::to_string).collect();
         Ok(Response::new(v1::SubmitResponse { warnings }))
@@ -136,11 +132,12 @@ impl Runs for Handle {
     }
 
     async fn list_runs(&self, _: Request<v1::ListRunsRequest>) -> Answer<v1::ListRunsResponse> {
-        let reading = self.read(|ledger, live| {
-            let reports = all_reports(ledger, live)?;
-            Ok(reports.iter().map(v1::RunReport::from).collect())
-        });
-        Ok(Response::new(v1::ListRunsResponse { runs: reading.await? }))
+        Ok(Response::new(self.read(runs_in_one_message).await?))
+    }
+
+    async fn stream_runs(&self, request: Request<v1::StreamRunsRequest>) -> Answer<Self::StreamRunsStream> {
+        let detail = if request.get_ref().brief { Detail::Brief } else { Detail::Full };
+        Ok(Response::new(streams::runs(self, detail).await?))
     }
 
     async fn list_workers(&self, _: Request<v1::ListWorkersRequest>) -> Answer<v1::ListWorkersResponse> {
@@ -162,49 +159,14 @@ impl Runs for Handle {
     }
 
     async fn list_ranges(&self, request: Request<v1::ListRangesRequest>) -> Answer<Self::ListRangesStream> {
-        let list: List<v1::RangeReport> =
-            |reader, live, emit| reader.for_each_range(live, |range| emit(v1::RangeReport::from(&range)));
-        let pack = |ranges| v1::RangeBatch { ranges };
-        Ok(Response::new(stream(self.clone(), request.into_inner().name, list, pack)))
+        let v1::ListRangesRequest { name, with_report, resumption } = request.into_inner();
+        let batches = streams::list::<RangeListing>(self, ListRequest { name, with_report, resumption }).await?;
+        Ok(Response::new(batches))
     }
 
     async fn list_boards(&self, request: Request<v1::ListBoardsRequest>) -> Answer<Self::ListBoardsStream> {
-        let list: List<String> = |reader, _, emit| reader.for_each_board(u64::MAX, |board| emit(board.to_string()));
-        let pack = |boards| v1::BoardBatch { boards };
-        Ok(Response::new(stream(self.clone(), request.into_inner().name, list, pack)))
+        let v1::ListBoardsRequest { name, with_report, resumption } = request.into_inner();
+        let batches = streams::list::<BoardListing>(self, ListRequest { name, with_report, resumption }).await?;
+        Ok(Response::new(batches))
     }
-}
-
-/// Passes some items of a run, one by one, to the function that it is given.
-type List<Item> = fn(&RunReader, &LiveState, &mut dyn FnMut(Item) -> Result<(), Error>) -> Result<(), Error>;
-
-/// Streams what `list` emits of the run `name`, in bounded batches, no faster than the client reads.
-fn stream<Item: 'static, Batch: Send + 'static>(
-    handle: Handle,
-    name: String,
-    list: List<Item>,
-    pack: fn(Vec<Item>) -> Batch,
-) -> BatchStream<Batch> {
-    let (sender, receiver) = mpsc::channel(BATCHES_AHEAD_OF_THE_CLIENT);
-    tokio::spawn(async move {
-        let batch_sender = sender.clone();
-        let send = move |items| batch_sender.blocking_send(Ok(pack(items))).map_err(|_| Error::Closed);
-        let reading = handle.read(move |ledger, live| {
-            let reader = RunReader::open(ledger, &name)?;
-            let mut items = Vec::new();
-            list(&reader, live, &mut |item| {
-                items.push(item);
-                if items.len() == ITEMS_PER_BATCH {
-                    send(std::mem::take(&mut items))?;
-                }
-                Ok(())
-            })?;
-            send(items)
-        });
-        if let Err(error) = reading.await {
-            // The client may be gone.
-            let _ = sender.send(Err(error.into())).await;
-        }
-    });
-    ReceiverStream::new(receiver)
 }

@@ -1,14 +1,20 @@
 //! The way from async code to the coordinator's thread.
 
-use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use coinperm_proto::internal::v1;
+use futures_util::stream::{Stream, try_unfold};
 use tokio::sync::oneshot;
-use tokio::task::{JoinHandle, spawn_blocking};
+use tokio::task::JoinHandle;
 
+use super::list_limit::ListLimit;
 use super::message::Message;
 use super::owner_thread::{LatestLiveState, own};
+use super::pieces::Pieces;
+use super::pool::Pool;
 use crate::coordinator::{Coordinator, ServingOptions};
 use crate::error::Error;
 use crate::ledger::{Folder, Ledger};
@@ -16,6 +22,11 @@ use crate::report::{Report, RunReader};
 use crate::state::live::LiveState;
 use crate::state::submission::Submission;
 use crate::state::summary::Steering;
+use crate::walks::{WalkedResults, has_many_boards};
+
+/// No read waits for a client, so a few threads serve any number of those.
+const READER_THREADS: usize = 3;
+const WALKER_THREADS: usize = 2;
 
 /// A handle to a running coordinator. Clones share it.
 #[derive(Clone)]
@@ -23,14 +34,33 @@ pub struct Handle {
     folder: Folder,
     messages: mpsc::Sender<Message>,
     live_state: LatestLiveState,
+    readers: Pool,
+    walkers: Pool,
+    list_limit: ListLimit,
+    pieces: Arc<Mutex<Pieces>>,
 }
 
 /// Resolves when the coordinator has let go of its folder: after [`Handle::close`], or a failure of its ledger.
 pub type OwnerThread = JoinHandle<Result<(), Error>>;
 
+/// Tells how the owner's thread ended, which may be by a panic.
+pub(crate) type OwnerOutcome = oneshot::Receiver<thread::Result<Result<(), Error>>>;
+
 impl Handle {
     /// Takes ownership of `folder`, and starts its coordinator. Must be called within a Tokio runtime.
     pub fn start(folder: &Folder, options: ServingOptions) -> Result<(Self, OwnerThread), Error> {
+        let (handle, outcome) = Self::start_threads(folder, options)?;
+        let thread = tokio::spawn(async {
+            let outcome = outcome.await.map_err(|_| Error::Closed)?;
+            outcome.unwrap_or_else(|panic| resume_unwind(panic))
+        });
+        Ok((handle, thread))
+    }
+
+    /// Every thread starts here, so that a limit on threads is met at once and not in the middle of a run.
+    pub(crate) fn start_threads(folder: &Folder, options: ServingOptions) -> Result<(Self, OwnerOutcome), Error> {
+        let readers = Pool::start(READER_THREADS)?;
+        let walkers = Pool::start(WALKER_THREADS)?;
         let coordinator = Coordinator::open(folder, options)?;
         folder.set_serving(true);
         let (messages, inbox) = mpsc::channel();
@@ -40,16 +70,50 @@ impl Handle {
 
         // The thread holds a sender too. Without one, its wait for a call would return at once, over and over.
         let own_sender = messages.clone();
-        let thread = spawn_blocking(move || {
+        let (outcome_sender, outcome) = oneshot::channel();
+        let starting = thread::Builder::new().spawn(move || {
             let _own_sender = own_sender;
-            own(coordinator, own_folder, inbox, own_live_state)
+            let owning = AssertUnwindSafe(|| own(coordinator, own_folder, inbox, own_live_state));
+            // Nobody may be waiting.
+            let _ = outcome_sender.send(catch_unwind(owning));
         });
-        Ok((Self { folder: folder.clone(), messages, live_state }, thread))
+        starting.map_err(|cause| Error::NoThread(cause.to_string()))?;
+        let handle = Self {
+            folder: folder.clone(),
+            messages,
+            live_state,
+            readers,
+            walkers,
+            list_limit: ListLimit::default(),
+            pieces: Arc::default(),
+        };
+        Ok((handle, outcome))
     }
 
-    /// See [`Coordinator::exchange`].
-    pub async fn exchange(&self, request: v1::ExchangeRequest) -> Result<v1::ExchangeResponse, Error> {
-        self.call(move |coordinator, now| coordinator.exchange(&request, now)).await
+    /// See [`Coordinator::exchange`]. This also joins a result's pieces, and walks its boards on another thread.
+    pub async fn exchange(&self, mut request: v1::ExchangeRequest) -> Result<v1::ExchangeResponse, Error> {
+        let piece_bytes_held = self.take_piece(&mut request)?;
+        let request = Arc::new(request);
+        let walked = self.walk_boards(&request).await?;
+        let answering = self.call(move |coordinator, now| coordinator.exchange_after_walks(&request, &walked, now));
+        let mut reply = answering.await?;
+        reply.piece_bytes_held = Some(piece_bytes_held);
+        Ok(reply)
+    }
+
+    fn take_piece(&self, request: &mut v1::ExchangeRequest) -> Result<u64, Error> {
+        let mut pieces = self.pieces.lock().expect("nothing panics while it holds this lock");
+        Ok(pieces.take(request, Instant::now())?)
+    }
+
+    async fn walk_boards(&self, request: &Arc<v1::ExchangeRequest>) -> Result<WalkedResults, Error> {
+        if !request.results.iter().any(has_many_boards) {
+            return Ok(WalkedResults::default());
+        }
+        let shared_request = Arc::clone(request);
+        let walks = self.call(move |coordinator, _| Ok(coordinator.walks_for(&shared_request))).await?;
+        let shared_request = Arc::clone(request);
+        self.walkers.run(move || walks.make(&shared_request)).await
     }
 
     /// See [`Coordinator::submit`].
@@ -96,18 +160,43 @@ impl Handle {
         self.call(|coordinator, now| Ok(coordinator.live_state(now))).await
     }
 
-    /// Reads the ledger on a connection and thread of its own, so that no worker waits for a reader.
+    /// Reads the ledger on a connection of its own and another thread, so that no worker waits for a reader.
+    ///
+    /// `read` must not wait for a client. It would hold one of the few threads, and a snapshot.
     pub async fn read<Output: Send + 'static>(
         &self,
         read: impl FnOnce(&Ledger, &LiveState) -> Result<Output, Error> + Send + 'static,
     ) -> Result<Output, Error> {
         let folder = self.folder.clone();
         let live = self.live_state();
-        let reading = spawn_blocking(move || {
+        let reading = self.readers.run(move || {
             let ledger = Ledger::open(&folder)?;
             read(&ledger, &live)
         });
-        reading.await.map_err(|_| Error::Closed)?
+        reading.await?
+    }
+
+    /// A stream of what `step` reads, until that is `None`. It takes a step only when the next item is wanted, and
+    /// between steps it holds no thread and no connection.
+    pub fn read_in_steps<Item, Step>(&self, step: Step) -> impl Stream<Item = Result<Item, Error>> + use<Item, Step>
+    where
+        Item: Send + 'static,
+        Step: FnMut(&Ledger, &LiveState) -> Result<Option<Item>, Error> + Send + 'static,
+    {
+        try_unfold((self.clone(), step), |(handle, mut step)| async move {
+            let (item, step) = handle.read(move |ledger, live| Ok((step(ledger, live)?, step))).await?;
+            Ok(item.map(|item| (item, (handle, step))))
+        })
+    }
+
+    /// That of the gRPC port.
+    pub(super) fn list_limit(&self) -> &ListLimit {
+        &self.list_limit
+    }
+
+    /// The threads for a user's request that would hold up the network's.
+    pub(super) fn readers(&self) -> &Pool {
+        &self.readers
     }
 
     /// The report of the run with this name.

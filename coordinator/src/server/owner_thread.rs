@@ -1,9 +1,12 @@
 //! The owner's loop on a real thread, with the system's clock.
 
+use std::io;
 use std::sync::mpsc::Receiver;
 use std::sync::{Arc, RwLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+
+use tracing::warn;
 
 use super::message::Message;
 use super::owner::{Owner, Surroundings, ThirdComputation};
@@ -35,7 +38,14 @@ pub fn own(
     inbox: Receiver<Message>,
     live_state: LatestLiveState,
 ) -> Result<(), Error> {
-    let mut system = System { folder, inbox, live_state, started: Instant::now(), third_computation: None };
+    let mut system = System {
+        folder,
+        inbox,
+        live_state,
+        started: Instant::now(),
+        third_computation: None,
+        dispute_without_thread: None,
+    };
     let mut owner = Owner::new(coordinator);
     let mut outcome = Ok(());
     while outcome.is_ok() && !owner.is_closing() {
@@ -52,6 +62,18 @@ struct System {
     live_state: LatestLiveState,
     started: Instant,
     third_computation: Option<JoinHandle<ThirdComputation>>,
+    /// The system refused it a thread, so each tick asks again.
+    dispute_without_thread: Option<Dispute>,
+}
+
+impl System {
+    fn start_thread_for(&mut self, dispute: Dispute) -> io::Result<()> {
+        self.dispute_without_thread = Some(dispute.clone());
+        let thread = thread::Builder::new().spawn(move || ThirdComputation::make(dispute))?;
+        self.dispute_without_thread = None;
+        self.third_computation = Some(thread);
+        Ok(())
+    }
 }
 
 impl Surroundings for System {
@@ -64,10 +86,16 @@ impl Surroundings for System {
     }
 
     fn begin_third_computation(&mut self, dispute: Dispute) {
-        self.third_computation = Some(thread::spawn(move || ThirdComputation::make(dispute)));
+        if let Err(cause) = self.start_thread_for(dispute) {
+            warn!(%cause, "cannot start a thread, so a dispute waits until one is free");
+        }
     }
 
     fn take_third_computation(&mut self) -> Option<ThirdComputation> {
+        if let Some(dispute) = self.dispute_without_thread.take() {
+            // The first refusal was logged.
+            let _ = self.start_thread_for(dispute);
+        }
         let thread = self.third_computation.take_if(|thread| thread.is_finished())?;
         Some(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }

@@ -153,7 +153,7 @@ impl Run {
             return None;
         }
         let most_shards = size.shards(self.schedule.shards_ahead(), workers);
-        let assignment = self.schedule.lease(id, applicant, most_shards, &mut self.audits, now)?;
+        let assignment = self.schedule.lease(id, applicant, most_shards, &self.coverage, &mut self.audits, now)?;
         self.rate.begin(now);
 
         let Assignment { shards, purpose, .. } = assignment;

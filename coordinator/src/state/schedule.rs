@@ -15,11 +15,17 @@ use super::audits::Audits;
 use super::coverage::Coverage;
 use super::lease::{Applicant, Purpose};
 
-/// A healthy lease waits behind one other and then runs, each within its budget. An older one is *overdue*, and an idle
+/// A healthy lease waits behind one other and then runs, each within its budget. An older one is *overdue*, and another
 /// worker gets the same shards. Whichever of them finishes first counts.
-const OVERDUE_AGE: Duration = Duration::from_secs(10);
-/// An auditor that hangs while it still asks for work must not hold the run up, so after this the author may audit.
-const ABANDONED_AGE: Duration = Duration::from_secs(20);
+pub const OVERDUE_AGE: Duration = Duration::from_secs(10);
+/// An audit has no budget, and on the portable kernel it takes up to 25 times as long as a lease. So only at this age
+/// is it duplicated ahead of waiting shards. A worker that would be idle duplicates it sooner.
+const OVERDUE_AUDIT_AGE: Duration = Duration::from_secs(180);
+/// A duplicate is overdue only after this many times as long as the lease that it copies. So work that is honestly slow
+/// is copied at 10, 50 and 210 seconds, and does not draw in every worker.
+const PATIENCE_GROWTH: u32 = 4;
+/// In this time every idle worker asks once. If none that suits an overdue audit has taken it by then, any may.
+const TIME_FOR_SUITED_AUDITORS: Duration = Duration::from_secs(1);
 
 /// Shards that a process holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +41,20 @@ struct OutstandingLease {
     issued_at: Duration,
     /// Whether it was overdue, and its shards have been leased to a second process.
     is_duplicated: bool,
+    /// If it is a duplicate, the processes that had its shards before, oldest first.
+    rivals: Vec<ProcessId>,
+}
+
+impl OutstandingLease {
+    /// The age at which it is overdue, given that age for a lease that is no duplicate.
+    fn patience(&self, usual: Duration) -> Duration {
+        let growth = PATIENCE_GROWTH.saturating_pow(self.rivals.len() as u32);
+        usual.saturating_mul(growth)
+    }
+
+    fn has_been_with(&self, process: ProcessId) -> bool {
+        self.assignment.process == process || self.rivals.contains(&process)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -61,25 +81,36 @@ impl Schedule {
         Self { part, waiting, first_fresh, leases: BTreeMap::new() }
     }
 
-    /// Leases an audit if there is one, or else up to `most_shards` waiting shards, or else those of an overdue lease.
+    /// Leases the first there is of: an overdue lease's shards, an audit, and up to `most_shards` waiting shards.
+    ///
+    /// Overdue shards come first since in a large space the others never run out, and an estimate stops at a gap.
     pub fn lease(
         &mut self,
         id: LeaseId,
         applicant: &Applicant,
         most_shards: u64,
+        coverage: &Coverage,
         audits: &mut Audits,
         now: Duration,
     ) -> Option<Assignment> {
-        let assignment = if let Some(shards) = audits.lease(applicant) {
-            Assignment { shards, purpose: Purpose::Audit, process: applicant.process }
-        } else if let Some(assignment) = self.take_waiting(applicant, most_shards) {
-            assignment
+        self.release_overtaken(coverage, now);
+        let lease = if let Some(duplicate) = self.duplicate_overdue(applicant, audits, OVERDUE_AUDIT_AGE, now) {
+            duplicate
+        } else if let Some(assignment) = self.take_unleased(applicant, most_shards, audits) {
+            OutstandingLease { assignment, issued_at: now, is_duplicated: false, rivals: Vec::new() }
         } else {
-            self.duplicate_overdue(applicant, audits, now)?
+            self.duplicate_overdue(applicant, audits, OVERDUE_AGE, now)?
         };
-        let lease = OutstandingLease { assignment: assignment.clone(), issued_at: now, is_duplicated: false };
+        let assignment = lease.assignment.clone();
         self.leases.insert(id, lease);
         Some(assignment)
+    }
+
+    fn take_unleased(&mut self, applicant: &Applicant, most_shards: u64, audits: &mut Audits) -> Option<Assignment> {
+        match audits.lease(applicant) {
+            Some(shards) => Some(Assignment { shards, purpose: Purpose::Audit, process: applicant.process }),
+            None => self.take_waiting(applicant, most_shards),
+        }
     }
 
     fn take_waiting(&mut self, applicant: &Applicant, most_shards: u64) -> Option<Assignment> {
@@ -94,29 +125,58 @@ impl Schedule {
         Some(Assignment { shards, purpose, process: applicant.process })
     }
 
-    fn duplicate_overdue(&mut self, applicant: &Applicant, audits: &Audits, now: Duration) -> Option<Assignment> {
+    /// A lease of which some shards are done is recalled, but a hung worker never gives it back. So its other shards
+    /// wait again once it is overdue.
+    fn release_overtaken(&mut self, coverage: &Coverage, now: Duration) {
+        for lease in self.leases.values_mut() {
+            if now < lease.issued_at + OVERDUE_AGE {
+                break;
+            }
+            let Assignment { shards, purpose, .. } = &lease.assignment;
+            if lease.is_duplicated || *purpose == Purpose::Audit || !coverage.overlaps(shards) {
+                continue;
+            }
+            for gap in coverage.gaps(shards) {
+                self.waiting.insert(as_range(&gap));
+            }
+            lease.is_duplicated = true;
+        }
+    }
+
+    /// A duplicate of the oldest overdue lease that `applicant` may race. An audit is overdue at `audit_age`.
+    fn duplicate_overdue(
+        &mut self,
+        applicant: &Applicant,
+        audits: &Audits,
+        audit_age: Duration,
+        now: Duration,
+    ) -> Option<OutstandingLease> {
         for lease in self.leases.values_mut() {
             let age = now.saturating_sub(lease.issued_at);
             if age < OVERDUE_AGE {
                 break;
             }
-            let Assignment { shards, purpose, process } = &lease.assignment;
-            if lease.is_duplicated || *process == applicant.process {
+            if lease.is_duplicated || lease.has_been_with(applicant.process) {
                 continue;
             }
-            let purpose = if *purpose == Purpose::Audit {
+            let shards = &lease.assignment.shards;
+            let (purpose, overdue_age) = if lease.assignment.purpose == Purpose::Audit {
                 let Some(audit) = audits.wanted_at(shards.start()) else {
                     continue;
                 };
-                if !audit.suits(applicant) && age < ABANDONED_AGE {
-                    continue;
-                }
-                Purpose::Audit
+                let delay = if audit.suits(applicant) { Duration::ZERO } else { TIME_FOR_SUITED_AUDITORS };
+                (Purpose::Audit, lease.patience(audit_age).saturating_add(delay))
             } else {
-                Purpose::Reissue
+                (Purpose::Reissue, lease.patience(OVERDUE_AGE))
             };
+            if age < overdue_age {
+                continue;
+            }
             lease.is_duplicated = true;
-            return Some(Assignment { shards: shards.clone(), purpose, process: applicant.process });
+            let assignment = Assignment { shards: shards.clone(), purpose, process: applicant.process };
+            let mut rivals = lease.rivals.clone();
+            rivals.push(lease.assignment.process);
+            return Some(OutstandingLease { assignment, issued_at: now, is_duplicated: false, rivals });
         }
         None
     }
@@ -203,7 +263,7 @@ mod tests {
                 Applicant { worker, host, process: ProcessId::new(process), is_alone: false, is_on_only_host: false };
             let id = LeaseId::new(self.leases_issued + 1);
             let now = Duration::from_secs(seconds);
-            let Some(assignment) = self.schedule.lease(id, &applicant, 6, &mut self.audits, now) else {
+            let Some(assignment) = self.schedule.lease(id, &applicant, 6, &self.coverage, &mut self.audits, now) else {
                 return "nothing".to_owned();
             };
             self.leases_issued += 1;
@@ -316,7 +376,61 @@ mod tests {
         fixture.want_audit();
         assert_eq!(fixture.ask(1, 0), "nothing");
         assert_eq!(fixture.ask(2, 0), "Audit 0..3");
-        assert_eq!(fixture.ask(1, 19), "nothing");
-        assert_eq!(fixture.ask(1, 20), "Audit 0..3");
+        assert_eq!(fixture.ask(1, 10), "nothing");
+        assert_eq!(fixture.ask(1, 11), "Audit 0..3");
+    }
+
+    #[test]
+    fn an_overdue_lease_is_raced_although_fresh_shards_are_waiting() {
+        let mut fixture = Fixture::with_shards(1000);
+        assert_eq!(fixture.ask(1, 0), "Fresh 0..6");
+        assert_eq!(fixture.ask(2, 9), "Fresh 6..12");
+        assert_eq!(fixture.ask(2, 10), "Reissue 0..6");
+        assert_eq!(fixture.ask(3, 10), "Fresh 12..18");
+    }
+
+    #[test]
+    fn a_hung_lease_of_which_some_is_done_gives_up_only_the_rest() {
+        let mut fixture = Fixture::with_shards(1000);
+        assert_eq!(fixture.ask(1, 0), "Fresh 0..6");
+        fixture.finish(0, 2);
+        assert_eq!(fixture.ask(2, 10), "Reissue 2..8");
+        assert_eq!(fixture.ask(2, 10), "Fresh 8..14");
+    }
+
+    #[test]
+    fn a_slow_audit_gives_way_to_waiting_shards_until_it_cannot_be_honest() {
+        let mut fixture = Fixture::with_shards(1000);
+        fixture.finish(0, 3);
+        fixture.want_audit();
+        assert_eq!(fixture.ask(2, 0), "Audit 0..3");
+        assert_eq!(fixture.ask(3, 179), "Fresh 3..9");
+        assert_eq!(fixture.ask(3, 180), "Audit 0..3");
+    }
+
+    #[test]
+    fn work_that_is_slow_for_everyone_is_copied_ever_more_seldom() {
+        let search = Fixture::with_shards(6);
+        let mut audit = Fixture::with_shards(0);
+        audit.want_audit();
+        for mut fixture in [search, audit] {
+            // Each second, one more idle worker asks.
+            let mut leased_at = Vec::new();
+            for second in 0..800 {
+                if fixture.ask(100 + second, second) != "nothing" {
+                    leased_at.push(second);
+                }
+            }
+            assert_eq!(leased_at, [0, 10, 50, 210]);
+        }
+    }
+
+    #[test]
+    fn a_process_never_races_its_own_shards() {
+        let mut fixture = Fixture::with_shards(6);
+        assert_eq!(fixture.ask(1, 0), "Fresh 0..6");
+        assert_eq!(fixture.ask(2, 10), "Reissue 0..6");
+        assert_eq!(fixture.ask(1, 1000), "nothing");
+        assert_eq!(fixture.ask(3, 1000), "Reissue 0..6");
     }
 }

@@ -12,6 +12,7 @@ use coinperm_proto::internal::{HostName, KernelName, LeaseId, ProcessId, Release
 use super::latest_requests::LatestRequests;
 use super::lease_size::LeaseSize;
 use super::live::{LiveWorker, Speed};
+use super::schedule::OVERDUE_AGE;
 use super::summary::RunId;
 
 /// A process that is silent for this long is *lost*, and so are its leases.
@@ -64,6 +65,8 @@ struct Process {
     caller: Caller,
     joined_at: Duration,
     called_at: Duration,
+    /// When it last ended a lease, or held none.
+    progressed_at: Duration,
     is_lost: bool,
     leases: Vec<HeldLease>,
     lease_sizes: BTreeMap<RunId, LeaseSize>,
@@ -94,6 +97,7 @@ impl Workers {
             caller: caller.clone(),
             joined_at: now,
             called_at: now,
+            progressed_at: now,
             is_lost: false,
             leases: Vec::new(),
             lease_sizes: BTreeMap::new(),
@@ -132,7 +136,19 @@ impl Workers {
         let Some(process) = self.processes.get_mut(&process) else {
             return Vec::new();
         };
-        process.leases.extract_if(.., |lease| !holding.contains(&lease.id)).collect()
+        let taken: Vec<HeldLease> = process.leases.extract_if(.., |lease| !holding.contains(&lease.id)).collect();
+        if !taken.is_empty() || process.leases.is_empty() {
+            process.progressed_at = process.called_at;
+        }
+        taken
+    }
+
+    /// Whether a process holds leases, and has ended none for so long that more work would only wait behind them.
+    pub fn is_stuck(&self, process: ProcessId, now: Duration) -> bool {
+        let Some(process) = self.processes.get(&process) else {
+            return false;
+        };
+        !process.leases.is_empty() && now >= process.progressed_at + OVERDUE_AGE
     }
 
     /// Forgets the processes that match. Gives their leases.
@@ -340,5 +356,20 @@ mod tests {
         workers.record_timing(caller.process, RunId::FIRST, timing, speed);
         assert_eq!(workers.lease_size(&caller, RunId::FIRST).shards(u64::MAX, 1), 64);
         assert_eq!(workers.lease_size(&caller, RunId::FIRST.next()), LeaseSize::first(2));
+    }
+
+    #[test]
+    fn a_process_that_ends_no_lease_is_stuck_until_it_does() {
+        let caller = caller("a", 1);
+        let mut workers = holding_two(&caller);
+        let both = [LeaseId::new(1), LeaseId::new(2)];
+        workers.record_call(&caller, 9 * SECOND);
+        workers.keep_only(caller.process, &both);
+        assert!(!workers.is_stuck(caller.process, 9 * SECOND));
+        assert!(workers.is_stuck(caller.process, 10 * SECOND));
+
+        workers.record_call(&caller, 11 * SECOND);
+        workers.keep_only(caller.process, &both[1..]);
+        assert!(!workers.is_stuck(caller.process, 20 * SECOND));
     }
 }

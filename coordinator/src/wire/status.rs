@@ -20,6 +20,8 @@ fn code(error: &Error) -> Code {
         Error::UnknownRun { .. } => Code::NotFound,
         Error::Conflict(_) | Error::Refused(_) => Code::AlreadyExists,
         Error::Version { .. } => Code::FailedPrecondition,
+        Error::ListOutdated(_) => Code::FailedPrecondition,
+        Error::TooManyLists(_) => Code::ResourceExhausted,
         Error::ShutOut { .. } => Code::PermissionDenied,
         Error::Damaged(_) | Error::DamagedRun { .. } | Error::Unbalanced(..) | Error::Unsettled(..) => Code::DataLoss,
         _ => Code::Unavailable,
@@ -35,6 +37,8 @@ fn advice(error: &Error) -> Option<&'static str> {
             Conflict::ServesOnly(_) => Some("it is part of one search, so start a coordinator for several runs"),
             _ => None,
         },
+        Error::ListOutdated(_) => Some("ask for it again"),
+        Error::TooManyLists(_) => Some("try again when one has ended"),
         Error::ShutOut { .. } => Some("check its hardware, then start it with a new id"),
         Error::Damaged(_) | Error::DamagedRun { .. } => {
             Some("restore a copy of the coordinator's folder, or salvage its sound ranges")

@@ -3,7 +3,9 @@
 use coinperm_core::{BigUint, Kernel, Numbering, Searcher, ShardInterval};
 use coinperm_proto::PROTOCOL;
 use coinperm_proto::client::{Connection, Trust};
-use coinperm_proto::internal::v1::{ExchangeRequest, ExchangeResponse, Lease, LeaseResult, SubmitRequest, Worker};
+use coinperm_proto::internal::v1::{
+    ExchangeRequest, ExchangeResponse, GetRunRequest, Lease, LeaseResult, RunReport, SubmitRequest, Worker,
+};
 use coinperm_proto::internal::{runs_client, work_client};
 use tokio::runtime::Runtime;
 use tonic::Status;
@@ -68,6 +70,13 @@ impl FakeWorker {
     pub fn hand_in(&self, results: Vec<LeaseResult>) -> Result<Vec<String>, Status> {
         let response = self.exchange(results, 0)?;
         Ok(response.refusals)
+    }
+
+    /// Reads a run over the connection that it has already.
+    pub fn report(&self, name: &str) -> Result<RunReport, Status> {
+        let request = GetRunRequest { name: name.to_owned(), without_spectra: true };
+        let response = self.runtime.block_on(runs_client(&self.connection).get_run(request))?;
+        Ok(response.into_inner())
     }
 
     pub fn submit(&self, request: SubmitRequest) -> Result<(), Status> {

@@ -1,0 +1,162 @@
+//! Walking a result's boards by the naive reference, away from the coordinator's thread.
+//!
+//! A million boards take seconds, for which no other worker should wait. This can only spare the coordinator a check
+//! that would pass. It walks any other result itself, and so it alone decides that a worker is wrong.
+
+use std::sync::Arc;
+
+use coinperm_core::{Definition, Space};
+use coinperm_proto::internal::v1;
+
+use crate::state::limits::Keep;
+use crate::state::summary::Summary;
+
+/// Up to about 100 boards are quicker to walk than to hand to another thread.
+const MOST_BYTES_OF_FEW_BOARDS: usize = 256;
+
+/// Whether every board of a run's new results is walked, and not a sample.
+pub fn walks_every_board(run: Summary) -> bool {
+    let keeps_every_board = run.keep() == Keep::ALL && run.limits().stop_after.is_none();
+    !keeps_every_board
+}
+
+pub fn has_many_boards(result: &v1::LeaseResult) -> bool {
+    result.boards.len() > MOST_BYTES_OF_FEW_BOARDS
+}
+
+/// The results of one request that need a long walk: each one's index there, and its run's space.
+#[derive(Debug)]
+pub struct Walks(Vec<(usize, Arc<Space>)>);
+
+/// The indexes of the results of one request whose every board has passed.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct WalkedResults(Vec<usize>);
+
+impl WalkedResults {
+    pub fn contains(&self, index: usize) -> bool {
+        self.0.contains(&index)
+    }
+}
+
+impl Walks {
+    pub fn of<'a>(request: &v1::ExchangeRequest, run_named: impl Fn(&str) -> Option<Summary<'a>>) -> Self {
+        let mut walks = Vec::new();
+        for (index, result) in request.results.iter().enumerate() {
+            if let Some(lease) = &result.lease
+                && let Some(run) = run_named(&lease.run)
+                && has_many_boards(result)
+                && !lease.audit
+                && walks_every_board(run)
+            {
+                walks.push((index, Arc::clone(run.space())));
+            }
+        }
+        Self(walks)
+    }
+
+    /// It can take a while, and needs no access to the coordinator.
+    pub fn make(self, request: &v1::ExchangeRequest) -> WalkedResults {
+        let mut passed = Vec::new();
+        for (index, space) in self.0 {
+            if passes(&request.results[index], &space) {
+                passed.push(index);
+            }
+        }
+        WalkedResults(passed)
+    }
+}
+
+fn passes(result: &v1::LeaseResult, space: &Space) -> bool {
+    let Some(lease) = &result.lease else {
+        return false;
+    };
+    let (Ok(leased), Ok(findings)) = (lease.interval(), result.findings()) else {
+        return false;
+    };
+    // The run's name may have passed to another run by the time that the result is counted.
+    let definition = lease.definition.as_ref().and_then(|message| Definition::try_from(message).ok());
+    if definition.as_ref() != Some(space.definition()) {
+        return false;
+    }
+    space.check_findings(&findings, &leased.first(result.shards), lease.keep, usize::MAX).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use coinperm_core::{Kernel, Numbering};
+    use coinperm_proto::PROTOCOL;
+
+    use super::*;
+    use crate::coordinator::Coordinator;
+    use crate::error::Error;
+    use crate::state::limits::Limits;
+    use crate::state::submission::Submission;
+
+    const NOW: Duration = Duration::ZERO;
+
+    /// A coordinator, and a call with the result of its first lease. If `is_spoiled`, one board is wrong.
+    fn first_result(keep: Keep, is_spoiled: bool) -> (Coordinator, v1::ExchangeRequest) {
+        let definition = Definition::builder(3).symbols("01234567".parse().unwrap()).build().unwrap();
+        let space = Space::new(definition.clone()).unwrap();
+        let submission =
+            Submission::new("run".parse().unwrap(), Space::new(definition).unwrap(), keep, Limits::default()).unwrap();
+        let mut coordinator = Coordinator::in_memory(0).unwrap();
+        coordinator.submit(&submission, NOW).unwrap();
+
+        let worker = v1::Worker {
+            id: "worker".to_owned(),
+            protocol: PROTOCOL,
+            shard_numbering: Numbering::NEWEST.version(),
+            kernel: "scalar".to_owned(),
+            threads: 64,
+            ..v1::Worker::default()
+        };
+        let mut request = v1::ExchangeRequest { worker: Some(worker), wanted: 1, ..Default::default() };
+        let lease = coordinator.exchange(&request, NOW).unwrap().leases.remove(0);
+        let shards = lease.interval().unwrap();
+        let mut findings = space.search_shards(&shards, lease.keep, Kernel::best()).unwrap();
+        if is_spoiled {
+            let sound = findings.clone();
+            let spoiling = (1..sound.kept.len()).find(|&index| {
+                findings = sound.clone();
+                findings.kept[index].suffix ^= 1;
+                let passes_with = |walked| space.check_findings(&findings, &shards, lease.keep, walked).is_ok();
+                passes_with(16) && !passes_with(usize::MAX)
+            });
+            assert!(spoiling.is_some());
+        }
+        let mut result = v1::LeaseResult {
+            shards: shards.len_u64().unwrap(),
+            lease: Some(lease),
+            kernel: "scalar".to_owned(),
+            ..Default::default()
+        };
+        result.set_findings(&findings);
+        request.results.push(result);
+        (coordinator, request)
+    }
+
+    #[test]
+    fn many_sound_boards_are_walked_elsewhere_unless_a_sample_will_do() {
+        let (coordinator, request) = first_result(Keep::new(500), false);
+        assert!(coordinator.walks_for(&request).make(&request).contains(0));
+        let (coordinator, request) = first_result(Keep::ALL, false);
+        assert!(coordinator.walks_for(&request).0.is_empty());
+    }
+
+    #[test]
+    fn one_wrong_board_that_a_sample_misses_still_shuts_its_worker_out() {
+        let (mut coordinator, request) = first_result(Keep::new(500), true);
+        let walked = coordinator.walks_for(&request).make(&request);
+        let outcome = coordinator.exchange_after_walks(&request, &walked, NOW);
+        assert!(matches!(outcome, Err(Error::ShutOut { .. })), "{outcome:?}");
+    }
+
+    #[test]
+    fn the_coordinator_does_not_walk_again_what_has_passed() {
+        let (mut coordinator, request) = first_result(Keep::new(500), true);
+        assert!(coordinator.exchange_after_walks(&request, &WalkedResults(vec![0]), NOW).is_ok());
+    }
+}
