@@ -28,7 +28,7 @@ impl<'a> TextRangeList<'a> {
         let digits = report.shards.to_string().len().clamp(FEWEST_DIGITS, MOST_DIGITS);
         let shards_width = digits + "..".len() + digits;
         let mut list = Self { report, output: BufWriter::new(io::stdout().lock()), shards_width };
-        list.write_row(["shards", "state", "kernel", "perfect", "worker"])?;
+        list.write_row(["shards", "state", "kernel", "release", "perfect", "worker"])?;
         Ok(list)
     }
 
@@ -36,12 +36,13 @@ impl<'a> TextRangeList<'a> {
         let shards = range.shards.to_string();
         let state = range.state.to_string();
         let perfect = range.perfect.as_ref().map(grouped).unwrap_or_default();
-        self.write_row([&shards, &state, range.kernel.as_str(), &perfect, range.worker.as_str()])
+        let release = range.release.as_ref().map_or("", |release| release.as_str());
+        self.write_row([&shards, &state, range.kernel.as_str(), release, &perfect, range.worker.as_str()])
     }
 
-    fn write_row(&mut self, [shards, state, kernel, perfect, worker]: [&str; 5]) -> io::Result<()> {
+    fn write_row(&mut self, [shards, state, kernel, release, perfect, worker]: [&str; 6]) -> io::Result<()> {
         let width = self.shards_width;
-        writeln!(self.output, "{shards:width$}  {state:13}  {kernel:6}  {perfect:>15}  {worker}")
+        writeln!(self.output, "{shards:width$}  {state:13}  {kernel:7}  {release:18}  {perfect:>15}  {worker}")
     }
 
     pub fn finish(mut self) -> io::Result<()> {

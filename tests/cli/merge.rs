@@ -5,6 +5,7 @@ use std::fs;
 use rusqlite::Connection;
 use serde_json::json;
 
+use crate::support::fake_worker::{FakeWorker, result_skipping};
 use crate::support::report::outcome;
 use crate::support::sandbox::Sandbox;
 
@@ -97,4 +98,62 @@ fn salvage_leaves_a_gap_for_a_damaged_result_and_a_search_fills_it() {
 
     let filled = sandbox.json(&format!("search {RUN}"));
     sandbox.assert_clean_outcome(&filled, RUN);
+}
+
+const PLAIN_RUN: &str = "--size 3 --no-symmetry --keep 0 --name job";
+
+/// Searches shards 128..256 in the folder `wrong`. Its first result leaves out two shards, which breaks no law.
+fn store_wrong_second_half(sandbox: &Sandbox) {
+    let coordinator = sandbox.start_coordinator("--state wrong");
+    sandbox.text(&format!("submit {PLAIN_RUN} --part 1/2 --audit 0 {}", coordinator.flag));
+    let liar = FakeWorker::new(&coordinator.address, "liar");
+    liar.hand_in(vec![result_skipping(&liar.lease(), 2)]).unwrap();
+    sandbox.text(&format!("worker {} --exit-when-idle", coordinator.flag));
+    coordinator.process.kill();
+}
+
+#[test]
+fn folders_that_disagree_are_refused_however_their_ranges_are_cut() {
+    let sandbox = Sandbox::new();
+    store_wrong_second_half(&sandbox);
+    for (folder, part) in [("whole", "0/1"), ("third", "1/3"), ("sliver", "70/128")] {
+        sandbox.text(&format!("search {PLAIN_RUN} --part {part} --state {folder} --threads 2"));
+        for folders in [format!("wrong {folder}"), format!("{folder} wrong")] {
+            let refusal = sandbox.run(&format!("merge {folders} --state new")).expect(2, "the folders disagree");
+            assert!(!sandbox.path("new").exists(), "{folders}");
+
+            let (_, advice) = refusal.log.split_once('`').unwrap();
+            let (command, _) = advice.split_once(" --state FOLDER").unwrap();
+            sandbox.run(&format!("{command} --state wrong")).expect(1, "not what this machine computes");
+            sandbox.text(&format!("{command} --state {folder}"));
+        }
+    }
+}
+
+#[test]
+fn a_full_audit_covers_what_is_merged_in() {
+    let sandbox = Sandbox::new();
+    store_wrong_second_half(&sandbox);
+    sandbox.text(&format!("search {PLAIN_RUN} --part 0/2 --audit 1"));
+    let merged = sandbox.json("merge wrong");
+    assert_eq!(merged["gap_count"], 0);
+    assert_eq!(merged["status"], "stopped");
+
+    let audited = sandbox.json(&format!("search {PLAIN_RUN} --audit 1"));
+    assert_eq!(audited["perfect"], "10944");
+    assert_eq!(audited["shut_out"], json!(["liar"]));
+}
+
+#[test]
+fn a_merge_keeps_a_runs_state_and_limits() {
+    let sandbox = Sandbox::new();
+    sandbox.text("search --size 3 --name cancelled --part 0/2 --priority 3");
+    sandbox.text("cancel cancelled");
+    sandbox.text("search --size 3 --name part --part 1/4");
+    sandbox.text("search --size 7 --name enough --stop-after 1");
+    let original = sandbox.json("status");
+    for _ in 0..2 {
+        sandbox.text("merge coinperm-state --state copy");
+        assert_eq!(sandbox.json("status --state copy"), original);
+    }
 }

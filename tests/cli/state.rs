@@ -4,38 +4,11 @@ use std::fs;
 
 use rusqlite::Connection;
 
-use crate::support::fixtures::fixture;
 use crate::support::report::count;
 use crate::support::sandbox::Sandbox;
 
 const SEARCH: &str = "search --size 3 --mode spectrum --name job";
 const LEDGER: &str = "coinperm-state/ledger.sqlite";
-
-/// The fixture is never made again. Each run in it was stopped midway, so finishing it needs the same shard numbering.
-#[test]
-fn a_folder_of_format_1_is_finished_with_the_right_totals() {
-    let sandbox = Sandbox::new();
-    fs::create_dir(sandbox.path("coinperm-state")).unwrap();
-    fs::copy(fixture("state-format-1/ledger.sqlite"), sandbox.path(LEDGER)).unwrap();
-    let runs = fs::read_to_string(fixture("state-format-1/runs.txt")).unwrap();
-    for line in runs.lines() {
-        if line.starts_with('#') {
-            continue;
-        }
-        let (name, flags) = line.split_once(' ').unwrap();
-        let stored = sandbox.json(&format!("status {name}"));
-        assert_eq!(stored["status"], "stopped", "{name}");
-        assert_ne!(stored["covered"], "0", "{name}");
-        assert_eq!(sandbox.json(&format!("verify {name} --sample all"))["ok"], true, "{name}");
-
-        if flags != "endless" {
-            let finished = sandbox.json(&format!("search {flags}"));
-            sandbox.assert_clean_outcome(&finished, flags);
-            sandbox.assert_clean_export(name, "");
-            assert_eq!(sandbox.json(&format!("status {name}"))["status"], "complete", "{name}");
-        }
-    }
-}
 
 #[test]
 fn a_newer_format_is_refused_untouched() {

@@ -104,3 +104,6 @@ impl Sums {
 fn span(one: &ShardInterval, other: &ShardInterval) -> ShardInterval {
     ShardInterval::new(one.start().min(other.start()).clone(), one.end().max(other.end()).clone())
 }
+
+#[cfg(test)]
+mod tests;

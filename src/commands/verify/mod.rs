@@ -6,7 +6,8 @@ mod text;
 
 use anyhow::{Result, bail};
 use coinperm_coordinator::internal::{
-    Ledger, PlannedRange, RangeCheck, Recompute, Report, RunReader, check_accounts, check_range, plan_range,
+    Conflict, Error, Ledger, PlannedRange, RangeCheck, Recompute, Report, RunReader, check_accounts, check_range,
+    plan_range,
 };
 use coinperm_core::{BigUint, Kernel, ShardInterval};
 use coinperm_formats::words::{cost, counted};
@@ -22,6 +23,7 @@ use crate::output::terminal::print_either;
 
 /// The most by which the portable kernel is slower than a vector one, in the table of docs/performance.md.
 const WORST_SLOWDOWN: f64 = 26.0;
+const SECONDS_WORTH_A_NOTICE: f64 = 1.0;
 /// Walking fewer boards than this again takes about a second.
 const BOARDS_WORTH_A_NOTICE: u64 = 100_000;
 
@@ -104,15 +106,21 @@ fn verify(reader: &RunReader, report: Report, args: &Args, recompute: Recompute)
     Ok(Outcome { report, accounts, checks, share_recomputed })
 }
 
-/// The stored ranges from the one that holds the first of `shards`, to the last of them or the first gap.
+/// The stored ranges that hold any of `shards`.
 fn plan_ranges(reader: &RunReader, shards: &ShardInterval, kernel: Option<Kernel>) -> Result<Vec<PlannedRange>> {
-    let mut plan = vec![plan_range(reader, shards.start(), kernel)?];
-    let finished = reader.finished_intervals();
-    while let Some(next) = plan.last().map(|planned| planned.shards.end().clone())
-        && shards.contains(&next)
-        && finished.iter().any(|interval| interval.contains(&next))
-    {
-        plan.push(plan_range(reader, &next, kernel)?);
+    let mut plan = Vec::new();
+    for finished in reader.finished_intervals() {
+        let mut next = shards.start().max(finished.start()).clone();
+        while shards.contains(&next) && finished.contains(&next) {
+            let planned = plan_range(reader, &next, kernel)?;
+            next = planned.shards.end().clone();
+            plan.push(planned);
+        }
+    }
+    if plan.is_empty() {
+        return Err(
+            Error::from(Conflict::ShardNotDone { name: reader.name().clone(), shard: shards.start().clone() }).into()
+        );
     }
     Ok(plan)
 }
@@ -130,7 +138,7 @@ fn announce_cost(plan: &[PlannedRange], share: f64) {
     }
     let ranges = counted(plan.len(), "range");
     let work = format!("{ranges}, {} of the work, which took {}", text::percentage(share), cost(recorded_seconds));
-    if worst_seconds > recorded_seconds {
+    if worst_seconds > recorded_seconds + SECONDS_WORTH_A_NOTICE {
         let worst = cost(worst_seconds);
         info!("about to recompute {work}. The portable kernel may need up to {worst}; --kernel auto is faster");
     } else {

@@ -4,7 +4,10 @@ use coinperm_coordinator::internal::{Accounts, AuditRecord, RangeCheck, Status};
 use coinperm_formats::words::{counted, fields, grouped, rounded};
 
 use super::outcome::Outcome;
-use crate::output::report_text::{heading, listed, perfect};
+use crate::output::gap_text::gaps;
+use crate::output::report_text::{heading, perfect};
+
+const GAPS_SHOWN: usize = 20;
 
 pub fn as_text(outcome: &Outcome) -> String {
     let mut lines = Vec::new();
@@ -115,8 +118,7 @@ fn not_established_by_accounts(outcome: &Outcome, accounts: &Accounts) -> Vec<St
     let report = &outcome.report;
     let mut sentences = Vec::new();
     if report.gap_count > 0 {
-        let gaps = counted(report.gap_count, "gap");
-        sentences.push(format!("A final count, since the run has {gaps}: shards {}.", listed(&report.gaps)));
+        sentences.push(format!("A final count, since the run has not searched {}.", gaps(report, GAPS_SHOWN)));
     } else if report.audits.pending > 0 {
         sentences.push(format!("A final count, since the run awaits {}.", counted(report.audits.pending, "audit")));
     }
