@@ -8,6 +8,7 @@ use protox::prost::Message;
 
 const CONTRACT: &str = "coinperm/v1/coinperm.proto";
 const LEDGER: &str = "coinperm/ledger/v1/ledger.proto";
+const ARCHIVE: &str = "coinperm/archive/v1/archive.proto";
 const FROZEN_CONTRACT: &str = "frozen/coinperm.proto";
 /// These messages are also the command line's JSON.
 const JSON_MESSAGES: &[&str] = &[
@@ -31,7 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let output_folder = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(output_folder.join("descriptors.bin"), contract.encode_to_vec())?;
 
-    generate(&[CONTRACT, LEDGER], &output_folder)?;
+    generate(&[CONTRACT, LEDGER, ARCHIVE], &output_folder)?;
     generate(&[FROZEN_CONTRACT], &output_folder.join("frozen"))
 }
 

@@ -22,8 +22,8 @@ use coinperm_coordinator::internal::Steering;
 
 use crate::cluster::signals;
 use crate::commands::{
-    bench, check, construct, coordinator, delete, draw, export, maze, merge, reproduce, search, status, steer, submit,
-    verify, worker, workers,
+    archive, bench, check, construct, coordinator, delete, draw, export, maze, merge, reproduce, search, status, steer,
+    submit, verify, worker, workers,
 };
 use crate::output::failure::{self, bad_input};
 use crate::output::{logging, terminal};
@@ -67,7 +67,9 @@ enum Command {
     Delete(delete::Args),
     /// Write a run's kept boards, its histograms, or its table of spectra
     Export(export::Args),
-    /// Fold other state folders into this one
+    /// Write a run as one small file, to send, publish or keep as a backup
+    Archive(archive::Args),
+    /// Fold archives, or other state folders, into this one
     Merge(merge::Args),
     /// Check a stored run's accounts, and recompute some of its shards on another kernel
     Verify(verify::Args),
@@ -121,6 +123,7 @@ fn run(command: Command, json: bool) -> Result<()> {
         Command::Cancel(args) => block_on(steer::run(args, Steering::Cancel, json)),
         Command::Delete(args) => block_on(delete::run(args, json)),
         Command::Export(args) => block_on(export::run(args, json)),
+        Command::Archive(args) => block_on(archive::run(args, json)),
         Command::Merge(args) => merge::run(&args, json),
         Command::Verify(args) => verify::run(&args, json),
         Command::Construct(args) => construct::run(&args, json),

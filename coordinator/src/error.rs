@@ -105,6 +105,14 @@ pub enum Error {
     /// A request contradicts what is stored.
     #[error(transparent)]
     Refused(Box<Conflict>),
+    /// A file was given in place of a folder, and cannot serve.
+    #[error("{} {fault}", path.display())]
+    Archive {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        fault: Box<ArchiveFault>,
+    },
     /// The folder cannot be used as it is, though nothing in it need be damaged.
     #[error(transparent)]
     Folder(Box<FolderFault>),
@@ -138,6 +146,38 @@ pub enum FolderFault {
     UsersOwnFile(PathBuf),
     #[error("{} is too damaged to salvage: {fault}", folder.display())]
     BeyondSalvage { folder: PathBuf, fault: String },
+}
+
+/// Why a file cannot serve as an archive. Each message follows the file's name.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ArchiveFault {
+    #[error("is neither a state folder nor an archive")]
+    NotAnArchive,
+    #[error("is a damaged archive ({0}), so it gives no count")]
+    Damaged(String),
+    #[error("is an archive from a later release ({0}); upgrade coinperm")]
+    Newer(String),
+    #[error("is an archive, which can only be read")]
+    ReadOnly,
+    #[error("cannot be read: {0}")]
+    Unreadable(io::Error),
+}
+
+impl ArchiveFault {
+    pub(crate) fn damaged(fault: impl std::fmt::Display) -> Self {
+        Self::Damaged(fault.to_string())
+    }
+
+    pub(crate) fn in_file(self, path: impl Into<PathBuf>) -> Error {
+        Error::Archive { path: path.into(), fault: Box::new(self) }
+    }
+}
+
+impl From<io::Error> for ArchiveFault {
+    fn from(cause: io::Error) -> Self {
+        Self::Unreadable(cause)
+    }
 }
 
 /// How a request contradicts what is stored. `settings` are named as in a definition, such as `seed`.

@@ -17,11 +17,13 @@
 //! | `coordinator` | answers workers and users, with the time as an argument |
 //! | `report` | what a reader learns of a run, and a referee's checks |
 //! | `merge`, `forecast` | folds folders into one; warns of a disk that would fill |
+//! | `archiving` | packs a run into an archive of bounded size |
 //! | `server` | the coordinator's thread, gRPC and credentials |
 //! | `compat` | released items that have been replaced |
 
 #![allow(missing_docs, reason = "every item is hidden from the docs, and has a comment where its name is not enough")]
 
+mod archiving;
 mod calendar;
 mod compat;
 mod coordinator;
@@ -55,10 +57,13 @@ pub use {
 /// What the `coinperm` binary uses. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::archiving::{MOST_BYTES_BESIDE_BOARDS, pack_run};
     pub use crate::coordinator::{Coordinator, ServingOptions};
+    pub use crate::error::ArchiveFault;
     pub use crate::error::{Conflict, Error, FolderFault};
     pub use crate::forecast::{DiskWarning, disk_warning};
     pub use crate::ledger::{ALLOW_NETWORK_STATE, Folder, Ledger, check_replaceable};
+    pub use crate::ledger::{ArchiveContents, archive_of_records, records_of_archive};
     pub use crate::merge::{MergeOptions, merge_folders};
     pub use crate::report::{
         Accounts, AuditRecord, CodeUsed, Estimate, Histograms, PlannedRange, RangeCheck, RangeReport, RangeState,

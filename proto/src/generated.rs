@@ -23,5 +23,13 @@ pub mod ledger {
     }
 }
 
+pub mod archive {
+    /// The records of `coinperm/archive/v1/archive.proto`.
+    #[allow(missing_docs, clippy::all, reason = "generated")]
+    pub mod v1 {
+        tonic::include_proto!("coinperm.archive.v1");
+    }
+}
+
 /// The encoded descriptors of the contract, for reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));

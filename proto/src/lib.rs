@@ -29,6 +29,7 @@ pub use token::{Token, TokenError};
 pub mod internal {
     pub use crate::client::{is_about_credentials, is_worth_repeating, runs_client, work_client};
     pub use crate::convert::parse_field;
+    pub use crate::generated::archive::v1 as archive;
     pub use crate::generated::ledger::v1 as records;
     pub use crate::generated::v1;
     pub use crate::ids::{HostName, KernelName, LeaseId, ProcessId, Release, RunName, WorkerId};

@@ -8,6 +8,8 @@ use crate::cluster::remote_list::{Fetched, RemoteList};
 /// It holds nothing of a folder between pages, so its reader may take any time over it.
 pub enum OpenList<'a, List: Fetched> {
     Folder(&'a Folder, List),
+    /// Opening an archive reads all of it, so that is done once.
+    Archive(Box<Ledger>, List),
     Remote(Box<RemoteList<'a, List>>),
 }
 
@@ -18,6 +20,10 @@ impl<'a, List: Fetched> OpenList<'a, List> {
         let reader = RunReader::open(&ledger, name)?;
         let report = reader.report(&live)?;
         let listing = List::begin(&reader, &live, Position::first(&reader))?;
+        drop(reader);
+        if folder.path().is_file() {
+            return Ok((report, Self::Archive(Box::new(ledger), listing)));
+        }
         Ok((report, Self::Folder(folder, listing)))
     }
 
@@ -25,6 +31,12 @@ impl<'a, List: Fetched> OpenList<'a, List> {
         match self {
             Self::Folder(folder, mut listing) => {
                 while let Some(page) = next_page(folder, &mut listing)? {
+                    page.into_iter().try_for_each(&mut visit)?;
+                }
+                Ok(())
+            }
+            Self::Archive(ledger, mut listing) => {
+                while let Some(page) = listing.next_page(&ledger)? {
                     page.into_iter().try_for_each(&mut visit)?;
                 }
                 Ok(())

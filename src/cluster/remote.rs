@@ -1,6 +1,8 @@
 //! A coordinator as its clients see it. Its messages become reports here, and go no further.
 
-use anyhow::{Result, anyhow};
+use std::io::Write;
+
+use anyhow::{Context, Result, anyhow};
 use coinperm_coordinator::internal::{Detail, Report, RunList, Steering, Submission, WorkerReport};
 use coinperm_proto::Malformed;
 use coinperm_proto::client::{Connection, explain, is_transient};
@@ -61,6 +63,18 @@ impl Remote {
             }
             Err(status) => Err(self.failure(&status)),
         }
+    }
+
+    pub async fn write_archive(&self, name: &str, output: &mut impl Write) -> Result<()> {
+        let reply = runs_client(&self.connection).get_archive(v1::GetArchiveRequest { name: name.to_owned() }).await;
+        if reply.as_ref().is_err_and(|status| status.code() == Code::Unimplemented) {
+            return Err(anyhow!("the coordinator is too old to send an archive; archive {name} from its folder"));
+        }
+        let mut pieces = self.answer(reply)?.into_inner();
+        while let Some(piece) = self.answer(pieces.message().await)? {
+            output.write_all(&piece.content).context("cannot write a temporary file")?;
+        }
+        Ok(())
     }
 
     pub async fn report(&self, name: &str) -> Result<Report> {

@@ -1,11 +1,13 @@
 //! Where a command reads and steers runs: a state folder, or a coordinator.
 
+use std::env;
+use std::io::{self, Write};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use coinperm_coordinator::internal::{
     Coordinator, Detail, Error, Folder, Ledger, Report, RunList, RunReader, ServingOptions, Steering, WorkerReport,
-    worker_reports,
+    pack_run, worker_reports,
 };
 use tokio::time::sleep;
 
@@ -53,10 +55,24 @@ impl Source {
         }
     }
 
+    pub async fn write_archive(&self, name: &str, output: &mut impl Write) -> Result<()> {
+        match self {
+            Self::Folder(folder) => {
+                let mut archive = pack_run(&Ledger::open(folder)?, name, &env::temp_dir())?;
+                io::copy(&mut archive, output).context("cannot write a temporary file")?;
+                Ok(())
+            }
+            Self::Remote(remote) => remote.write_archive(name, output).await,
+        }
+    }
+
     /// Refuses a deletion that is sure to fail, before the user is asked about it.
     pub async fn check_deletion(&self, name: &str) -> Result<()> {
         match self {
-            Self::Folder(folder) => Ok(Ledger::open(folder)?.check_has_run(name)?),
+            Self::Folder(folder) => {
+                Ledger::refuse_archive(folder)?;
+                Ok(Ledger::open(folder)?.check_has_run(name)?)
+            }
             Self::Remote(remote) => remote.check_has_run(name).await,
         }
     }

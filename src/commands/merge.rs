@@ -14,8 +14,8 @@ use crate::release;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folders to read; they are left as they are
-    #[arg(value_name = "DIR", required = true)]
+    /// The folders or archives to read; they are left as they are
+    #[arg(value_name = "DIR|FILE", required = true)]
     folders: Vec<PathBuf>,
     /// Merge only the run of this name
     #[arg(long, value_name = "NAME")]

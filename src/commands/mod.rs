@@ -1,5 +1,6 @@
 //! One module for each command.
 
+pub mod archive;
 pub mod bench;
 pub mod check;
 pub mod construct;

@@ -1,8 +1,11 @@
 //! What a user of the command line can do about an error. The libraries give only the cause.
 
 use std::io::ErrorKind;
+use std::path::Path;
 
-use coinperm_coordinator::internal::{ALLOW_NETWORK_STATE, Conflict, Error as StateError, FaultKind, FolderFault};
+use coinperm_coordinator::internal::{
+    ALLOW_NETWORK_STATE, ArchiveFault, Conflict, Error as StateError, FaultKind, FolderFault,
+};
 use coinperm_core::DefinitionError;
 use coinperm_worker::internal::WorkError;
 
@@ -21,6 +24,9 @@ fn advice(error: &anyhow::Error) -> Option<String> {
     if let Some(StateError::Folder(fault)) = error.downcast_ref() {
         return on_folder(fault);
     }
+    if let Some(StateError::Archive { path, fault }) = error.downcast_ref() {
+        return on_archive(path, fault);
+    }
     if let Some(error) = error.downcast_ref::<StateError>() {
         return on_state(error).map(str::to_owned);
     }
@@ -31,6 +37,17 @@ fn advice(error: &anyhow::Error) -> Option<String> {
         return Some("try --kernel scalar, and have the hardware checked".to_owned());
     }
     None
+}
+
+fn on_archive(path: &Path, fault: &ArchiveFault) -> Option<String> {
+    match fault {
+        ArchiveFault::ReadOnly => {
+            Some(format!("first merge it into a folder: `coinperm merge {} --state FOLDER`", path.display()))
+        }
+        ArchiveFault::Damaged(_) => Some("get another copy of it".to_owned()),
+        ArchiveFault::NotAnArchive => Some("name a folder, or a file that `coinperm archive` wrote".to_owned()),
+        _ => None,
+    }
 }
 
 fn on_definition(error: &DefinitionError) -> Option<&'static str> {
@@ -112,6 +129,9 @@ fn on_conflict(conflict: &Conflict) -> Option<String> {
         Conflict::FoldersDisagree { name, shards, .. } => Some(format!(
             "nothing was merged; `verify {name} --range {shards} --state FOLDER` on each tells which is wrong"
         )),
+        Conflict::TooDamagedToDelete { .. } => {
+            Some("rescue the other runs with `coinperm merge --salvage FOLDER --state NEW-FOLDER`".to_owned())
+        }
         Conflict::ShardNotDone { name, .. } => Some(format!("`status {name} --shards` lists them")),
         _ => None,
     }

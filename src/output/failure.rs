@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use coinperm_coordinator::internal::Error as StateError;
+use coinperm_coordinator::internal::{ArchiveFault, Error as StateError};
 use coinperm_core::DefinitionError;
 use coinperm_proto::Malformed;
 
@@ -39,6 +39,9 @@ fn is_bad_input(error: &anyhow::Error) -> bool {
     if let Some(cause) = error.downcast_ref::<StateError>() {
         if let StateError::DamagedRun { .. } = cause {
             return false;
+        }
+        if let StateError::Archive { fault, .. } = cause {
+            return matches!(**fault, ArchiveFault::NotAnArchive | ArchiveFault::ReadOnly);
         }
         return cause.is_refusal() || matches!(cause, StateError::NoState(_));
     }

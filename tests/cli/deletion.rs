@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use rusqlite::Connection;
 use serde_json::Value;
 
 use crate::support::fake_worker::{FakeWorker, honest_result};
@@ -69,4 +70,18 @@ fn a_late_result_for_a_deleted_run_never_counts_towards_another_of_its_name() {
         assert_eq!(sandbox.json("status job")["covered"], "0", "{other_settings}");
         sandbox.text(&format!("delete job --yes {remote}"));
     }
+}
+
+#[test]
+fn a_damaged_run_can_be_deleted() {
+    let sandbox = Sandbox::new();
+    sandbox.text("search --size 3 --name sound");
+    sandbox.text("search --size 3 --name damaged");
+    let ledger = Connection::open(sandbox.path("coinperm-state/ledger.sqlite")).unwrap();
+    ledger.execute("UPDATE runs SET record = x'00' WHERE name = 'damaged'", []).unwrap();
+    drop(ledger);
+
+    sandbox.run("status damaged").expect(1, "damaged");
+    sandbox.text("delete damaged --yes");
+    assert_eq!(run_names(&sandbox, ""), ["sound"]);
 }

@@ -4,6 +4,7 @@
 //! true once it is true, and interrupts only a run that cannot end first.
 
 mod access;
+mod archives;
 mod boards;
 mod cluster;
 mod damage;

@@ -106,6 +106,13 @@ impl Database {
         Ok(Self::new(connection, Role::Private))
     }
 
+    /// It is in memory while it is small, and then in a file with no name.
+    pub fn temporary() -> Result<Self, Error> {
+        let connection = Connection::open("")?;
+        create_tables(&connection)?;
+        Self::private(connection)
+    }
+
     pub fn in_memory() -> Result<Self, Error> {
         let connection = Connection::open_in_memory()?;
         // With the smallest pages, even a simulation's small runs need more of them, and can find the disk full.

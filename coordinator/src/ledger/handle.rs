@@ -1,7 +1,12 @@
 //! Opening a folder's ledger, and the way to each of its tables.
 
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::path::Path;
+
 use coinperm_proto::internal::{LeaseId, RunName, v1};
 
+use super::archive::{begins_as_archive, read_archive};
 use super::damaged_runs::DamagedRuns;
 use super::database::{Database, Snapshot};
 use super::deletion::Deletions;
@@ -13,7 +18,7 @@ use super::runs::RunsTable;
 use super::salvage;
 use super::shut_out::ShutOutTable;
 use super::spaces::SpaceCache;
-use crate::error::Error;
+use crate::error::{ArchiveFault, Error};
 use crate::state::summary::{RunId, Steering};
 use crate::state::ticket::TicketKey;
 
@@ -29,7 +34,12 @@ pub struct Ledger {
 
 impl Ledger {
     /// Opens a folder's ledger to read it, beside its owner if it has one. That changes nothing in the folder.
+    ///
+    /// If the folder's path is a file, that is read as an archive.
     pub fn open(folder: &Folder) -> Result<Self, Error> {
+        if folder.path().is_file() {
+            return Self::open_archive(folder);
+        }
         let database = Database::open_to_read(folder)?;
         Ok(Self { database, spaces: folder.spaces().clone() })
     }
@@ -61,6 +71,7 @@ impl Ledger {
 
     /// Takes ownership of a folder, and creates it and its ledger if need be.
     pub(crate) fn open_as_owner(folder: &Folder) -> Result<(Self, Lock), Error> {
+        Self::refuse_archive(folder)?;
         let (database, lock) = Database::open_as_owner(folder)?;
         migrate(&database, folder.spaces())?;
         Ok((Self { database, spaces: folder.spaces().clone() }, lock))
@@ -162,6 +173,43 @@ impl Ledger {
     pub fn has_requests(&self) -> Result<bool, Error> {
         self.database.catch_up()?;
         self.requests().has_any()
+    }
+}
+
+/// Archives.
+#[doc(hidden)]
+impl Ledger {
+    fn open_archive(folder: &Folder) -> Result<Self, Error> {
+        let path = folder.path();
+        let file = File::open(path).map_err(Error::file(path))?;
+        Self::load_archive(file, path, folder.spaces().clone())
+    }
+
+    /// A ledger with the run of the archive in `input`. `path` is what an error calls that.
+    pub fn from_archive(input: impl Read + Seek, path: &Path) -> Result<Self, Error> {
+        Self::load_archive(input, path, SpaceCache::default())
+    }
+
+    fn load_archive(input: impl Read + Seek, path: &Path, spaces: SpaceCache) -> Result<Self, Error> {
+        let ledger = Self { database: Database::temporary()?, spaces };
+        let results = ledger.results(RunId::FIRST);
+        let contents = read_archive(input, path, &ledger.spaces, |result| results.add(result))?;
+        let run = contents.run.summary();
+        ledger.runs().save(run)?;
+        for finished in run.coverage().intervals() {
+            ledger.runs().save_interval(run, finished.shards.start())?;
+        }
+        ledger.shut_out().fill(&contents.shut_out)?;
+        ledger.commit()?;
+        Ok(ledger)
+    }
+
+    /// Fails if `folder` is an archive, for a command that would change it.
+    pub fn refuse_archive(folder: &Folder) -> Result<(), Error> {
+        if begins_as_archive(folder.path()) {
+            return Err(ArchiveFault::ReadOnly.in_file(folder.path()));
+        }
+        Ok(())
     }
 }
 

@@ -4,6 +4,7 @@
 //! rest of the format.
 
 mod activity;
+mod archive;
 mod commit_mark;
 mod connect;
 mod damaged_runs;
@@ -30,6 +31,7 @@ mod shut_out;
 mod spaces;
 
 pub use activity::{Activity, LeaseActivity, RunActivity, WorkerActivity};
+pub use archive::{ArchiveContents, ArchiveWriter, MOST_HEADER_BYTES, archive_of_records, records_of_archive};
 pub use database::Snapshot;
 pub use folder::{ALLOW_NETWORK_STATE, Folder, Lock};
 pub use handle::Ledger;

@@ -72,23 +72,8 @@ impl<'a> RunsTable<'a> {
             return Err(damaged("fails its checksum"));
         }
         let message = records::RunRecord::decode(&bytes[..]).map_err(|_| damaged("cannot be decoded"))?;
-        let space = self.space_of(&message).ok_or_else(|| damaged("numbers its shards in an unknown way"))?;
-        let record = read_record(&message).ok_or_else(|| damaged("has an impossible record"))?;
-        let name: RunName = name.parse().map_err(|_| damaged("has an impossible name"))?;
-
-        let identity = RunIdentity { id, name, space, keep: Keep::new(message.keep) };
-        let run = LoadedRun { identity, record, coverage: Coverage::default() };
+        let run = read_run(id, name, &message, self.spaces)?;
         Ok((run, BigUint::from_bytes_be(&message.shards_done)))
-    }
-
-    fn space_of(&self, message: &records::RunRecord) -> Option<Arc<Space>> {
-        let definition = Definition::try_from(message.definition.as_ref()?).ok()?;
-        let numbering = Numbering::from_version(message.shard_numbering)?;
-        let space = self.spaces.get(definition, numbering).ok()?;
-        if space.depth() != message.depth as usize {
-            return None;
-        }
-        Some(space)
     }
 
     fn load_coverage(&self, run: &RunIdentity) -> Result<Coverage, Error> {
@@ -154,6 +139,26 @@ impl<'a> RunsTable<'a> {
     }
 }
 
+/// The run that a record describes, with no coverage.
+pub fn read_run(id: RunId, name: &str, message: &records::RunRecord, spaces: &SpaceCache) -> Result<LoadedRun, Error> {
+    let damaged = |fault: &str| Error::Damaged(format!("run {name:?} {fault}"));
+    let space = space_of(message, spaces).ok_or_else(|| damaged("numbers its shards in an unknown way"))?;
+    let record = read_record(message).ok_or_else(|| damaged("has an impossible record"))?;
+    let name: RunName = name.parse().map_err(|_| damaged("has an impossible name"))?;
+    let identity = RunIdentity { id, name, space, keep: Keep::new(message.keep) };
+    Ok(LoadedRun { identity, record, coverage: Coverage::default() })
+}
+
+fn space_of(message: &records::RunRecord, spaces: &SpaceCache) -> Option<Arc<Space>> {
+    let definition = Definition::try_from(message.definition.as_ref()?).ok()?;
+    let numbering = Numbering::from_version(message.shard_numbering)?;
+    let space = spaces.get(definition, numbering).ok()?;
+    if space.depth() != message.depth as usize {
+        return None;
+    }
+    Some(space)
+}
+
 fn read_finished(start: BigUint, bytes: &[u8]) -> Option<Finished> {
     let message = records::StretchRecord::decode(bytes).ok()?;
     let shards = ShardInterval::new(start, BigUint::from_bytes_be(&message.end));
@@ -178,7 +183,7 @@ fn read_record(message: &records::RunRecord) -> Option<RunRecord> {
     })
 }
 
-fn write_record(run: Summary) -> records::RunRecord {
+pub fn write_record(run: Summary) -> records::RunRecord {
     let record = run.record();
     let state = match record.state {
         RunState::Active => records::RunState::Active,

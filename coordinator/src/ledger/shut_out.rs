@@ -45,6 +45,14 @@ impl<'a> ShutOutTable<'a> {
         self.save_checksum()
     }
 
+    /// Fills a table that is new.
+    pub(super) fn fill(&self, reasons: &BTreeMap<WorkerId, String>) -> Result<(), Error> {
+        for (worker, reason) in reasons {
+            self.database.write("INSERT INTO shut_out VALUES (?, ?)", (worker.as_str(), reason))?;
+        }
+        self.save_checksum()
+    }
+
     pub(super) fn save_checksum(&self) -> Result<(), Error> {
         self.database.write("UPDATE folder SET shut_out_checksum = ?", [self.right_checksum()?])
     }

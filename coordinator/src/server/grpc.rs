@@ -12,6 +12,7 @@ use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Server, ServerTlsConfig};
 use tonic::{Request, Response, Status};
 
+use super::archive_stream::archive_stream;
 use super::connections::{Callers, connections};
 use super::credentials::{Certificate, Role, Tokens};
 use super::handle::Handle;
@@ -104,6 +105,7 @@ impl Runs for Handle {
     type StreamRunsStream = MessageStream<v1::RunReport>;
     type ListRangesStream = MessageStream<v1::RangeBatch>;
     type ListBoardsStream = MessageStream<v1::BoardBatch>;
+    type GetArchiveStream = MessageStream<v1::ArchivePiece>;
 
     async fn submit(&self, request: Request<v1::SubmitRequest>) -> Answer<v1::SubmitResponse> {
         // Building the space, and sampling it for the warning, would hold up the network's thread.
@@ -156,6 +158,10 @@ impl Runs for Handle {
     async fn delete(&self, request: Request<v1::DeleteRequest>) -> Answer<v1::DeleteResponse> {
         Handle::delete(self, request.into_inner().name).await?;
         Ok(Response::new(v1::DeleteResponse {}))
+    }
+
+    async fn get_archive(&self, request: Request<v1::GetArchiveRequest>) -> Answer<Self::GetArchiveStream> {
+        Ok(Response::new(archive_stream(self.clone(), request.into_inner().name)?))
     }
 
     async fn list_ranges(&self, request: Request<v1::ListRangesRequest>) -> Answer<Self::ListRangesStream> {

@@ -1,5 +1,6 @@
 //! A coordinator as a running service: the thread that owns it, gRPC in front of that, and its credentials.
 
+mod archive_stream;
 mod connections;
 mod credentials;
 mod grpc;

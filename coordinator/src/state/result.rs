@@ -115,8 +115,7 @@ impl StoredResult {
     #[allow(dead_code, reason = "archives will use it")]
     pub fn join(&mut self, next: Self) {
         assert!(self.can_join(&next), "these results cannot be joined");
-        let mut joined = Joined::default();
-        self.add_credit_to(&mut joined);
+        let mut joined = self.take_credit();
         next.add_credit_to(&mut joined);
         let is_wanted = self.audit == AuditStatus::Wanted || next.audit == AuditStatus::Wanted;
         let shards = self.shards_through(&next);
@@ -139,6 +138,16 @@ impl StoredResult {
 
     fn shards_through(&self, later: &Self) -> ShardInterval {
         ShardInterval::new(self.computation.shards.start().clone(), later.computation.shards.end().clone())
+    }
+
+    /// Its set of workers is moved, since copying thousands at each of a million joins would take hours.
+    fn take_credit(&mut self) -> Joined {
+        let mut joined = Joined::default();
+        if let Source::Joined(own) = &mut self.computation.source {
+            joined.workers = std::mem::take(&mut own.workers);
+        }
+        self.add_credit_to(&mut joined);
+        joined
     }
 
     fn add_credit_to(&self, joined: &mut Joined) {
