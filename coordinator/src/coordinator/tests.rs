@@ -6,6 +6,7 @@ use coinperm_proto::PROTOCOL;
 use super::*;
 use crate::report::{RangeState, Report, RunReader, check_accounts};
 use crate::state::examples::small_space;
+use crate::state::limits::Keep;
 use crate::state::limits::Limits;
 
 const NOW: Duration = Duration::ZERO;
