@@ -26,6 +26,7 @@ mod priority;
 mod referee;
 mod reports;
 mod run_list;
+mod salvage;
 mod slow_readers;
 mod slow_workers;
 mod stale_log;

@@ -143,3 +143,6 @@ fn insert(copy: &Connection, table: &Table, row_id: i64, mut values: Vec<Value>)
         Err(other) => Err(other),
     }
 }
+
+#[cfg(test)]
+mod tests;
