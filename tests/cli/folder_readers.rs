@@ -133,5 +133,10 @@ fn an_owner_of_the_first_release_keeps_us_out_and_gets_our_requests() {
     assert_eq!(wait_for("a request", first_request), name);
     owner.execute_batch("DELETE FROM requests").unwrap();
     pause.wait().expect_success();
+
+    fs::remove_file(sandbox.path("s/lock")).unwrap();
+    for _ in 0..2 {
+        sandbox.run("search --size 2 --state s").expect(1, "another coinperm process");
+    }
     assert_eq!(schema().unwrap(), schema_before);
 }

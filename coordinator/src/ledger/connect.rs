@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, MAIN_DB, OpenFlags};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
 use crate::error::{Error, FolderFault};
 
@@ -50,6 +50,16 @@ pub fn to_write(path: &Path) -> Result<Connection, Error> {
     // A temporary file would need a descriptor, and a coordinator's workers may have taken the last.
     connection.pragma_update(None, "temp_store", "MEMORY")?;
     Ok(connection)
+}
+
+/// Whether any other connection is using the ledger, under SQLite's own locks.
+pub fn is_open_elsewhere(path: &Path) -> Result<bool, Error> {
+    let connection = open(path, "", OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    connection.busy_timeout(Duration::ZERO)?;
+    // In this mode the first read takes the whole file.
+    connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
+    let reading = connection.pragma_query_value(None, "schema_version", |_| Ok(()));
+    Ok(reading.is_err_and(|error| error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)))
 }
 
 fn open(path: &Path, parameters: &str, flags: OpenFlags) -> Result<Connection, Error> {

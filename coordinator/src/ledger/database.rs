@@ -136,8 +136,12 @@ impl Database {
     /// Takes ownership of a folder, and creates it and its ledger if need be.
     pub fn open_as_owner(folder: &Folder) -> Result<(Self, Lock), Error> {
         let path = folder.ledger_path();
+        folder.check_file_system()?;
         if path.exists() && !folder.is_owned() {
             check_header(&path)?;
+            if folder.may_have_owner_without_lock() && connect::is_open_elsewhere(&path)? {
+                return Err(Error::Owned(folder.path().to_owned()));
+            }
         }
         let lock = folder.lock()?;
         if !path.try_exists().map_err(Error::file(&path))? {

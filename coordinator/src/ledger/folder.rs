@@ -152,6 +152,11 @@ impl Folder {
         Ok(is_held(&self.lock_path())? && self.log_index_path().exists() && self.has_activity_file())
     }
 
+    /// Whether the ledger may be open though `lock` is gone. An owner of the first release has no other lock.
+    pub(super) fn may_have_owner_without_lock(&self) -> bool {
+        !self.lock_path().exists() && self.log_path().exists() && self.log_index_path().exists()
+    }
+
     /// Says whether workers depend on this owner, which then waits for the ledger for as long as it takes.
     pub(crate) fn set_serving(&self, is_serving: bool) {
         self.shared.is_serving.store(is_serving, Ordering::Relaxed);
