@@ -4,8 +4,10 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::SystemTime;
 
+use coinperm_proto::internal::v1::LeaseResult;
 use rusqlite::Connection;
 
+use crate::support::fake_worker::{FakeWorker, honest_result};
 use crate::support::files::{edit_ledger, run_names};
 use crate::support::sandbox::Sandbox;
 
@@ -210,5 +212,25 @@ fn damage_that_is_met_later_stops_only_its_own_run() {
 
     sandbox.text(&format!("submit --size 3 --name good {flag}"));
     sandbox.text(&format!("worker {flag} --exit-when-idle --threads 1"));
+    assert_eq!(sandbox.json("status good --state s")["perfect"], "10944");
+}
+
+#[test]
+fn shutting_a_worker_out_is_not_stopped_by_a_damaged_run_nor_leaves_its_results_counted_there() {
+    let sandbox = Sandbox::new();
+    sandbox.text("search --size 3 --name bad --keep 0 --part 0/2 --audit 0 --id faulty --state s");
+    sandbox.text("search --size 3 --name bad --keep 0 --audit 0 --id sound --state s");
+    edit_ledger(&sandbox, "s", "UPDATE results SET checksum = 0 WHERE worker = 'sound'");
+    assert_eq!(sandbox.run("status bad --state s --json").code, Some(0));
+    let coordinator = sandbox.start_coordinator("--state s");
+    sandbox.text(&format!("submit --size 3 --no-symmetry --name good {}", coordinator.flag));
+
+    let faulty = FakeWorker::new(&coordinator.address, "faulty");
+    let without_boards = LeaseResult { boards: Default::default(), ..honest_result(&faulty.lease()) };
+    let refusal = faulty.hand_in(vec![without_boards]).unwrap_err();
+    assert!(refusal.message().contains("shut out"), "{refusal}");
+
+    sandbox.run("status bad --state s").expect(1, "damaged");
+    sandbox.text(&format!("worker {} --exit-when-idle --threads 1", coordinator.flag));
     assert_eq!(sandbox.json("status good --state s")["perfect"], "10944");
 }

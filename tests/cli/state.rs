@@ -49,6 +49,7 @@ fn a_full_disk_stops_a_search_cleanly_and_it_resumes() {
     // Past 600 blocks of a file, a write fails as it does on a full disk.
     let limited = sandbox.shell(&format!("trap '' XFSZ; ulimit -f 600; exec \"$COINPERM\" search {run}"));
     let stopped = limited.wait().expect(1, "if the disk is full");
+    assert!(stopped.log.contains("File too large"), "{stopped:?}");
     assert_eq!(stopped.output, "");
     let saved = sandbox.json("status job");
     assert!(count(&saved, "covered") >= count(&first_part, "covered"));
