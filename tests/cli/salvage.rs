@@ -95,7 +95,7 @@ fn a_damaged_run_or_folder_row_costs_no_other_run() {
     ];
     for sql in edits {
         let sandbox = Sandbox::new();
-        sandbox.text("search --size 2 --name bad --state s");
+        sandbox.text("search --size 3 --symbols 012 --name bad --state s");
         sandbox.text("search --size 3 --name good --state s");
         edit_ledger(&sandbox, "s", sql);
         assert_eq!(salvage(&sandbox, "new")["perfect"], "10944", "{sql}");
@@ -106,7 +106,7 @@ fn a_damaged_run_or_folder_row_costs_no_other_run() {
 #[test]
 fn salvage_says_so_when_nothing_can_be_kept() {
     let sandbox = Sandbox::new();
-    sandbox.text("search --size 2 --name job --state s");
+    sandbox.text("search --size 3 --name job --state s");
     let bytes = fs::read(sandbox.path(LEDGER)).unwrap();
     for page in [1, first_page_of(&sandbox, "runs")] {
         zero_page(&sandbox, page);

@@ -1,9 +1,6 @@
 //! What can be asked of the ledger, and done to it, without reading any run's record.
 
-use coinperm_proto::internal::WorkerId;
-
 use super::database::Database;
-use super::results::MAY_INVOLVE;
 use crate::error::Error;
 use crate::state::summary::RunId;
 
@@ -34,18 +31,12 @@ impl<'a> DamagedRuns<'a> {
         Ok(self.database.query(sql)?.exists([id.number()])?)
     }
 
-    /// Removes a run's totals if they may hold a worker's results, so that no reader takes them for a count.
-    ///
-    /// The results stay, and salvage adds up those of the other workers.
-    pub fn discard_totals_involving(&self, run: RunId, worker: &WorkerId) -> Result<(), Error> {
-        let mut statement = self.database.query(MAY_INVOLVE)?;
-        match statement.exists((run.number(), worker.as_str())).map_err(Error::from) {
-            Ok(false) => Ok(()),
-            Ok(true) | Err(Error::Damaged(_)) => self.discard_totals(run),
-            Err(other) => Err(other),
-        }
+    pub fn has_rows_without_run(&self) -> Result<bool, Error> {
+        let sql = "SELECT run FROM stretches UNION SELECT run FROM results EXCEPT SELECT id FROM runs";
+        Ok(self.database.query(sql)?.exists([])?)
     }
 
+    /// Removes a run's totals, so that no reader takes them for a count. Its results stay, for salvage.
     pub fn discard_totals(&self, run: RunId) -> Result<(), Error> {
         self.database.write("DELETE FROM stretches WHERE run = ?", [run.number()])
     }

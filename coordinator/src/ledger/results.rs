@@ -19,7 +19,7 @@ use crate::state::summary::{RunId, Summary};
 /// Those that every format has. `audit_record` follows them.
 const COLUMNS: &str = "start, worker, kept, lot, audit, auditor, second_digest, checksum, record";
 /// Takes a run and a worker. A joined result names its workers only in its record.
-pub(super) const MAY_INVOLVE: &str = "SELECT 1 FROM results WHERE run = ? AND (? IN (worker, auditor) OR worker = '')";
+const MAY_INVOLVE: &str = "SELECT 1 FROM results WHERE run = ? AND (? IN (worker, auditor) OR worker = '')";
 
 /// Which results a scan reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

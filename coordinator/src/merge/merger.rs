@@ -97,24 +97,22 @@ impl<'a> Merger<'a> {
 
         let mut seen = Recount::default();
         let mut set_aside = SetAside { folder, their_id: theirs.id(), id, ranges: Vec::new() };
-        let scan = source.results(theirs.id()).for_each(|result| {
-            let result = match result {
+        source.results(theirs.id()).for_each(|result| {
+            let checked = result.and_then(|result| {
+                let Computation { shards, keep, findings, .. } = result.computation();
+                if theirs.space().check_findings(findings, shards, *keep, 1).is_err() || seen.add(&result).is_err() {
+                    return Err(Error::Damaged(format!("the result for {shards} does not balance")));
+                }
+                Ok(result)
+            });
+            match checked {
                 Err(Error::Damaged(fault)) if self.salvage => {
                     warn!(run = %name, fault, "skipped a range");
-                    return Ok(());
+                    Ok(())
                 }
-                result => result?,
-            };
-            let Computation { shards, keep, findings, .. } = result.computation();
-            if theirs.space().check_findings(findings, shards, *keep, 1).is_err() || seen.add(&result).is_err() {
-                return Err(Error::Damaged(format!("the result for {shards} does not balance")));
+                checked => self.take_or_set_aside(checked?, &mut set_aside),
             }
-            self.take_or_set_aside(result, &mut set_aside)
-        });
-        match scan {
-            Err(Error::Damaged(fault)) if self.salvage => warn!(run = %name, fault, "could not read the rest"),
-            scan => scan?,
-        }
+        })?;
         let adds_up = seen.coverage == *theirs.coverage() && seen.audits == theirs.record().audits;
         if !self.salvage && !adds_up {
             return Err(Error::Damaged(format!("the results of {:?} do not add up to its totals", name.as_str())));

@@ -8,6 +8,7 @@
 
 mod comparison;
 mod merger;
+mod salvage;
 mod settings;
 mod sources;
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use coinperm_proto::internal::{RunName, WorkerId};
 
+use super::salvage::sound_runs;
 use crate::error::{Conflict, Error, RunInFolder};
 use crate::ledger::{Folder, Ledger};
 use crate::state::summary::{LoadedRun, Summary};
@@ -35,15 +36,17 @@ pub fn read_contents<'a>(folder: &'a Folder, options: MergeOptions) -> Result<Co
     let read = || {
         let ledger = open_source(folder, options.salvage)?;
         let _snapshot = ledger.snapshot()?;
+        if options.salvage {
+            let runs = sound_runs(folder, &ledger, options.run)?;
+            return Ok(Contents { folder, runs, shut_out: ledger.shut_out().all_unchecked()? });
+        }
         let mut runs = Vec::new();
         for name in ledger.run_names()? {
             if options.run.is_none_or(|only| only == name) {
-                runs.push(load_run(&ledger, &name, options.salvage)?);
+                runs.push(ledger.runs().load(&name)?);
             }
         }
-        let table = ledger.shut_out();
-        let shut_out = if options.salvage { table.all_unchecked()? } else { table.all()? };
-        Ok(Contents { folder, runs, shut_out })
+        Ok(Contents { folder, runs, shut_out: ledger.shut_out().all()? })
     };
     read().map_err(|error| name_the_folder(error, folder))
 }

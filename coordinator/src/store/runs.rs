@@ -246,8 +246,9 @@ impl Store {
         error!(%worker, reason, "a worker is shut out, and all its results are withdrawn");
         self.shut_out.insert(worker.clone(), reason.to_owned());
         self.ledger.shut_out().add(worker, reason)?;
+        // Nothing can be withdrawn from a damaged run, and a reader might not notice its damage.
         for &id in self.damaged.keys() {
-            self.ledger.damaged_runs().discard_totals_involving(id, worker)?;
+            self.ledger.damaged_runs().discard_totals(id)?;
         }
         let ids: Vec<RunId> = self.runs().map(|run| run.summary().id()).collect();
         for id in ids {
