@@ -48,6 +48,23 @@ fn a_text_log_shows_the_fields_of_a_lease_too() {
 }
 
 #[test]
+fn a_worker_tests_each_kernel_before_it_takes_a_lease_on_it() {
+    let sandbox = Sandbox::new();
+    let search = sandbox.shell(&format!("{DETAILED_JSON} \"$COINPERM\" search --size 3 --audit 1"));
+    let mut tested = Vec::new();
+    let mut leases = 0;
+    for event in events(&search.wait().expect_success().log) {
+        if event["message"] == "the kernel gives the known answers" {
+            tested.push(event["kernel"].clone());
+        } else if event["message"] == "took the lease" {
+            assert!(event["kernel"].is_string() && tested.contains(&event["kernel"]), "{event}");
+            leases += 1;
+        }
+    }
+    assert!(leases > 1);
+}
+
+#[test]
 fn a_failure_is_one_more_json_line_and_an_unknown_format_is_refused() {
     let sandbox = Sandbox::new();
     let failure = sandbox.shell("COINPERM_LOG_FORMAT=json \"$COINPERM\" status").wait().expect(2, "not a state folder");

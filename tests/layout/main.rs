@@ -1,5 +1,6 @@
 //! No two modules import each other, directly or through others, and nor do a parent and its child.
 
+mod claims;
 mod cycles;
 mod imports;
 mod source;

@@ -168,6 +168,7 @@ pub fn check_known_answers(kernel: Kernel) -> Result<(), WrongAnswer> {
             answer.search(&answer.space(), 0, kernel)?;
         }
     }
+    tracing::debug!(%kernel, "the kernel gives the known answers");
     Ok(())
 }
 

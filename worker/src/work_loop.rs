@@ -213,3 +213,6 @@ async fn within<Output>(clock: &impl Clock, time: Duration, future: impl Future<
         () = clock.sleep_until(clock.now() + time) => None,
     }
 }
+
+#[cfg(test)]
+mod tests;

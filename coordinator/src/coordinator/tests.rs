@@ -6,8 +6,7 @@ use coinperm_proto::PROTOCOL;
 use super::*;
 use crate::report::{RangeState, Report, RunReader, check_accounts};
 use crate::state::examples::small_space;
-use crate::state::limits::Keep;
-use crate::state::limits::Limits;
+use crate::state::limits::{Keep, Limits};
 
 const NOW: Duration = Duration::ZERO;
 /// Workers on one host are not alone, but may audit each other by this time.
@@ -19,11 +18,19 @@ struct Cluster {
     now: Duration,
 }
 
+fn submission(name: &str, audit_share: Option<f64>) -> Submission {
+    let limits = Limits { audit_share, ..Limits::default() };
+    Submission::new(name.parse().unwrap(), small_space(), Keep::new(0), limits).unwrap()
+}
+
 impl Cluster {
     fn new(audit_share: Option<f64>) -> Self {
-        let limits = Limits { audit_share, ..Limits::default() };
-        let submission = Submission::new("run".parse().unwrap(), small_space(), Keep::new(0), limits).unwrap();
-        let mut coordinator = Coordinator::in_memory(0).unwrap();
+        Self::with_secret(audit_share, 0)
+    }
+
+    fn with_secret(audit_share: Option<f64>, secret: u64) -> Self {
+        let submission = submission("run", audit_share);
+        let mut coordinator = Coordinator::in_memory(secret).unwrap();
         coordinator.submit(&submission, NOW).unwrap();
         Self { coordinator, submission, now: NOW }
     }
@@ -88,14 +95,14 @@ impl Cluster {
         self.reader().report(&LiveState::default())
     }
 
-    fn first_range(&self) -> RangeState {
+    fn states(&self) -> Vec<RangeState> {
         let mut states = Vec::new();
         let listing = self.reader().for_each_range::<Error>(&LiveState::default(), |range| {
             states.push(range.state);
             Ok(())
         });
         listing.unwrap();
-        states[0]
+        states
     }
 
     #[track_caller]
@@ -138,7 +145,7 @@ fn a_late_result_that_differs_is_never_just_dropped() {
         let [slow, fast] = cluster.race("slow", "liar");
         cluster.hand_in("liar", result(&fast, 16, 4));
         cluster.hand_in("slow", result(&slow, late_shards, late_shards));
-        assert_eq!(cluster.first_range(), RangeState::Disputed);
+        assert_eq!(cluster.states()[0], RangeState::Disputed);
         cluster.finish("slow");
         cluster.assert_right_without(&["liar"]);
     }
@@ -261,4 +268,65 @@ fn a_referee_draws_the_ranges_that_hold_the_work() {
         }
     }
     assert!(draws_of_the_second > 130, "{draws_of_the_second}");
+}
+
+#[test]
+fn a_worker_that_is_shut_out_loses_its_results_in_every_run_and_its_audits_of_others() {
+    let mut cluster = Cluster::new(Some(1.0));
+    let lease = cluster.lease("sound").unwrap();
+    cluster.hand_in("sound", honest(&lease));
+    let audit = cluster.lease("liar").unwrap();
+    cluster.hand_in("liar", honest(&audit));
+    let lease = cluster.lease("liar").unwrap();
+    cluster.hand_in("liar", honest(&lease));
+    assert_eq!(cluster.states(), [RangeState::Audited, RangeState::AuditPending]);
+
+    cluster.coordinator.steer("run", Steering::Pause).unwrap();
+    cluster.coordinator.submit(&submission("other", Some(1.0)), NOW).unwrap();
+    let lease = cluster.lease("liar").unwrap();
+    cluster.hand_in("liar", result(&lease, 16, 4));
+    cluster.finish("sound");
+    assert_eq!(cluster.states(), [RangeState::AuditPending]);
+}
+
+#[test]
+fn the_draw_follows_the_share_and_nothing_in_a_lease_tells_it() {
+    let mut terms = Vec::new();
+    let mut drawn = 0;
+    for secret in 0..100 {
+        let mut cluster = Cluster::with_secret(Some(0.3), secret);
+        let lease = cluster.lease("a").unwrap();
+        cluster.hand_in("a", honest(&lease));
+        drawn += cluster.report().unwrap().audits.pending;
+        terms.push(v1::Lease { ticket: Vec::new(), ..lease });
+    }
+    assert!((20..=40).contains(&drawn), "{drawn}");
+    assert!(terms.iter().all(|lease| *lease == terms[0]));
+}
+
+#[test]
+fn two_machines_that_share_a_fault_pass_even_a_full_audit() {
+    let mut cluster = Cluster::new(Some(1.0));
+    for id in ["a", "b"] {
+        let lease = cluster.lease(id).unwrap();
+        cluster.hand_in(id, result(&lease, 16, 4));
+    }
+    cluster.finish("sound");
+    let report = cluster.report().unwrap();
+    assert!(report.status.is_complete());
+    assert!(report.perfect < BigUint::from(10_944_u32));
+}
+
+#[test]
+fn a_lease_is_cut_short_at_three_seconds() {
+    let lease = Cluster::new(None).lease("a").unwrap();
+    assert!(lease.budget_millis.is_some_and(|millis| millis <= 3001));
+}
+
+#[test]
+fn an_owner_has_sqlite_wait_for_the_disk_at_every_commit() {
+    const FULL: u32 = 2;
+    let folder = tempfile::tempdir().unwrap();
+    let mut coordinator = Coordinator::open(&Folder::new(folder.path()), ServingOptions::default()).unwrap();
+    assert_eq!(coordinator.connection().pragma_query_value(None, "synchronous", |row| row.get(0)), Ok(FULL));
 }
