@@ -205,6 +205,7 @@ fn a_neighbour_audits_only_on_another_kernel_and_only_where_there_is_no_other_ho
     let mut cluster = Cluster::new(Some(1.0));
     let lease = cluster.lease("a.0").unwrap();
     cluster.lease("b.0");
+    cluster.call("b.0", Vec::new(), 0);
     cluster.hand_in("a.0", honest(&lease));
     assert!(!cluster.lease("a.1").unwrap().audit);
 
