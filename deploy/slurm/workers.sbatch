@@ -1,7 +1,7 @@
 #!/bin/bash
 # An array of workers for a coordinator that is running, and already has a run:
 #
-#     sbatch --array=1-20 --cpus-per-task=16 workers.sbatch STATE/join [WORKER FLAGS]
+#     sbatch --array=1-20 --cpus-per-task=16 workers.sbatch JOIN-FILE [WORKER FLAGS]
 #
 #SBATCH --job-name=coinperm-worker
 #SBATCH --requeue
@@ -15,7 +15,11 @@ shift
     --exit-when-idle --patience 10m "$@" &
 worker=$!
 
+# The last task's own SLURM_JOB_ID is that of the whole array.
+this_task=$SLURM_JOB_ID
+if [[ -n ${SLURM_ARRAY_TASK_ID:-} ]]; then this_task=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID; fi
+
 # USR1 comes shortly before the time limit: hand in, and queue again.
-trap 'kill "$worker"; wait "$worker" || true; scontrol requeue "$SLURM_JOB_ID"; exit' USR1
+trap 'kill "$worker"; wait "$worker" || true; scontrol requeue "$this_task"; exit' USR1
 trap 'kill "$worker"; wait "$worker"; exit' TERM
 wait "$worker"
