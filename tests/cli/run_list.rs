@@ -5,6 +5,8 @@ use std::net::TcpStream;
 
 use coinperm_core::Findings;
 use coinperm_proto::client::{Connection, Trust};
+use coinperm_proto::internal::runs_client;
+use coinperm_proto::internal::v1::StreamRunsRequest;
 use coinperm_proto::v1::{ListRunsRequest, RunReport};
 use serde_json::Value;
 use tokio::runtime::Runtime;
@@ -77,4 +79,37 @@ fn a_faulty_run_is_listed_with_its_fault_and_no_count() {
     assert!(metrics.contains("coinperm_run_status{run=\"wrong\",status=\"unbalanced\"} 1.0\n"));
     assert!(metrics.contains("coinperm_run_status{run=\"broken\",status=\"damaged\"} 1.0\n"));
     assert_eq!(metrics.matches("coinperm_run_perfect_boards{").count(), 1);
+}
+
+#[test]
+fn a_name_that_is_no_longer_text_spoils_only_its_own_run() {
+    let sandbox = Sandbox::new();
+    sandbox.text("search --size 3 --name broken");
+    sandbox.text("search --size 3 --name sound");
+    let ledger = rusqlite::Connection::open(sandbox.path("coinperm-state/ledger.sqlite")).unwrap();
+    ledger.execute("UPDATE runs SET name = CAST(x'62ff221b' AS TEXT) WHERE name = 'broken'", []).unwrap();
+    drop(ledger);
+    let text = sandbox.text("status");
+    assert!(text.contains("10,944 boards") && text.contains("b___: damaged"), "{text}");
+}
+
+#[test]
+fn each_run_has_a_message_to_itself_and_a_brief_one_has_no_histograms() {
+    let sandbox = Sandbox::new();
+    sandbox.text("search --size 3 --mode spectrum --name first");
+    sandbox.text("search --size 2 --mode spectrum --name second");
+    let coordinator = sandbox.start_coordinator("");
+    Runtime::new().unwrap().block_on(async {
+        let address = coordinator.address.parse().unwrap();
+        let connection = Connection::new(address, Trust::Plaintext, &TOKEN.parse().unwrap()).unwrap();
+        for brief in [false, true] {
+            let reply = runs_client(&connection).stream_runs(StreamRunsRequest { brief }).await;
+            let mut messages = reply.unwrap().into_inner();
+            for name in ["first", "second"] {
+                let report = messages.message().await.unwrap().unwrap();
+                assert_eq!((report.name.as_str(), report.histograms.is_none()), (name, brief));
+            }
+            assert_eq!(messages.message().await.unwrap(), None);
+        }
+    });
 }

@@ -1,6 +1,7 @@
 //! A reader that pauses holds up nobody, and still gets the list of one instant.
 
 use std::fs;
+use std::future::poll_fn;
 use std::time::Duration;
 
 use coinperm_coordinator::internal::{
@@ -11,6 +12,8 @@ use coinperm_proto::internal::v1::runs_client::RunsClient;
 use coinperm_proto::internal::v1::{ExchangeRequest, Lease, LeaseResult, ListBoardsRequest, ListResumption, Worker};
 use rusqlite::Connection;
 use tokio::runtime::Runtime;
+use tonic::body::Body;
+use tonic::codegen::{Service, http};
 use tonic::transport::Endpoint;
 use tonic::{Code, Request};
 
@@ -97,6 +100,33 @@ fn stalled_lists_are_limited_and_leave_the_coordinator_answering() {
 
     stalled.pop();
     wait_for("room for one more list", || begin_list().ok());
+}
+
+#[test]
+fn stalled_downloads_are_limited_and_leave_the_dashboard_and_exports_working() {
+    let sandbox = Sandbox::new();
+    sandbox.text(&format!("search {RUN} --part 1/4"));
+    let coordinator = sandbox.start_coordinator("--http 127.0.0.1:0");
+    let url = coordinator.process.word_logged_after("dashboard is at ");
+    let runtime = Runtime::new().unwrap();
+    // Under HTTP/2 a client can say how little it will take. Under HTTP/1 the system's buffers would take the whole list.
+    let endpoint = Endpoint::from_shared(url).unwrap().initial_stream_window_size(100);
+    let mut channel = runtime.block_on(endpoint.connect()).unwrap();
+    let mut get = |path: &str| {
+        let request = http::Request::get(path).header("host", "localhost").body(Body::empty()).unwrap();
+        runtime.block_on(poll_fn(|context| channel.poll_ready(context))).unwrap();
+        runtime.block_on(channel.call(request)).unwrap()
+    };
+
+    let mut stalled: Vec<_> = (0..64).map(|_| get("/runs/job/boards.jsonl")).collect();
+    assert!(stalled.iter().all(|response| response.status() == 200));
+    assert_eq!(get("/runs/job/boards.jsonl").status(), 503);
+    assert_eq!(get("/metrics").status(), 200);
+    assert!(sandbox.text(&format!("export job {}", coordinator.flag)) == sandbox.text("export job"));
+    wait_for("the log to be emptied", || can_empty_the_log(&sandbox).then_some(()));
+
+    stalled.pop();
+    wait_for("room for one more download", || (get("/runs/job/boards.jsonl").status() == 200).then_some(()));
 }
 
 const NOW: Duration = Duration::ZERO;

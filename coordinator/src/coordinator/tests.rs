@@ -4,6 +4,7 @@ use coinperm_core::{BigUint, Findings, Kernel, Numbering, ShardInterval};
 use coinperm_proto::PROTOCOL;
 
 use super::*;
+use crate::report::{Detail, FaultKind, RunList};
 use crate::report::{RangeState, Report, RunReader, check_accounts};
 use crate::state::examples::small_space;
 use crate::state::limits::{Keep, Limits};
@@ -228,6 +229,8 @@ fn a_dispute_between_kernels_stops_its_run_with_no_count_until_it_is_submitted_a
 
     let refusal = cluster.report().unwrap_err().to_string();
     assert_eq!(refusal, "run has no count to give: the kernels disagree");
+    let list = RunList::read(cluster.coordinator.ledger(), &LiveState::default(), Detail::Brief).unwrap();
+    assert_eq!(list.faulty[0].kind, FaultKind::Unsettled);
     for id in ["slow", "fast"] {
         let reply = cluster.call(id, Vec::new(), 1);
         assert!(reply.idle && reply.leases.is_empty());

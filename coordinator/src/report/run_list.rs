@@ -68,7 +68,14 @@ pub enum ListedRun {
 }
 
 impl ListedRun {
-    /// The run of one of the ledger's names, or `None` if it has been deleted since.
+    /// The names of the runs, oldest first. One that is no longer text is given too, as well as it can be.
+    pub fn names(ledger: &Ledger) -> Result<Vec<String>, Error> {
+        let _snapshot = ledger.snapshot()?;
+        let runs = ledger.damaged_runs().ids_and_names()?;
+        Ok(runs.into_iter().map(|(_, name)| name).collect())
+    }
+
+    /// The run of one of those names, or `None` if it has been deleted since.
     pub fn read(ledger: &Ledger, name: &str, live: &LiveState, detail: Detail) -> Result<Option<Self>, Error> {
         let faulty = |kind, cause: &str| Ok(Some(Self::Faulty(FaultyRun::new(name, kind, cause))));
         if name.parse::<RunName>().is_err() {
@@ -104,7 +111,7 @@ pub struct RunList {
 impl RunList {
     pub fn read(ledger: &Ledger, live: &LiveState, detail: Detail) -> Result<Self, Error> {
         let mut list = Self::default();
-        for name in ledger.run_names()? {
+        for name in ListedRun::names(ledger)? {
             if let Some(run) = ListedRun::read(ledger, &name, live, detail)? {
                 list.push(run);
             }

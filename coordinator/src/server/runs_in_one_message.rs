@@ -12,7 +12,7 @@ use crate::state::live::LiveState;
 /// Every report is whole if they all fit. Otherwise the largest lose their bulk, so that the list can still be read.
 pub fn runs_in_one_message(ledger: &Ledger, live: &LiveState) -> Result<v1::ListRunsResponse, Error> {
     let mut reply = Reply::default();
-    for name in ledger.run_names()? {
+    for name in ListedRun::names(ledger)? {
         let Some(run) = ListedRun::read(ledger, &name, live, Detail::Full)? else {
             continue;
         };

@@ -16,7 +16,7 @@ const ITEMS_PER_BATCH: usize = 1000;
 pub type MessageStream<Message> = Pin<Box<dyn Stream<Item = Result<Message, Status>> + Send>>;
 
 pub async fn runs(handle: &Handle, detail: Detail) -> Result<MessageStream<v1::RunReport>, Error> {
-    let mut names = handle.read(|ledger, _| ledger.run_names()).await?.into_iter();
+    let mut names = handle.read(|ledger, _| ListedRun::names(ledger)).await?.into_iter();
     let reports = handle.read_in_steps(move |ledger, live| {
         for name in names.by_ref() {
             if let Some(run) = ListedRun::read(ledger, &name, live, detail)? {
