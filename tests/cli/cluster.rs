@@ -77,4 +77,7 @@ fn more_boards_than_fit_one_message_travel_both_ways() {
     let distinct_boards: HashSet<&str> = exported.lines().collect();
     assert!(exported.len() > MAX_MESSAGE_BYTES);
     assert_eq!(distinct_boards.len(), 1_204_852);
+
+    sandbox.text(&format!("archive job --output job.coinperm {remote}"));
+    assert_eq!(sandbox.json("status job --state job.coinperm"), report);
 }

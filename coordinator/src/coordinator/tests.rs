@@ -191,6 +191,25 @@ fn a_late_result_that_agrees_is_an_audit_and_one_that_decides_nothing_asks_for_o
 }
 
 #[test]
+fn the_leases_and_disputes_of_a_deleted_run_do_not_pass_to_a_new_one_of_its_name() {
+    let mut cluster = Cluster::new(Some(0.0));
+    let [slow, fast] = cluster.race("slow", "liar");
+    cluster.hand_in("liar", result(&fast, 16, 4));
+    cluster.hand_in("slow", honest(&slow));
+    let dispute = cluster.coordinator.dispute().unwrap().unwrap();
+    cluster.lease("busy").unwrap();
+
+    cluster.coordinator.delete("run").unwrap();
+    cluster.coordinator.tick(LATER).unwrap();
+    cluster.coordinator.submit(&cluster.submission, LATER).unwrap();
+    assert_ne!(cluster.coordinator.store.find("run").unwrap(), dispute.run());
+    cluster.coordinator.settle(&dispute, &dispute.judge()).unwrap();
+    cluster.now = LATER;
+    cluster.finish("busy");
+    cluster.assert_right_without(&[]);
+}
+
+#[test]
 fn a_worker_that_finds_nothing_is_caught_by_its_early_audits() {
     let mut cluster = Cluster::new(Some(1e-9));
     for _ in 0..3 {

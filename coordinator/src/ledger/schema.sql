@@ -30,5 +30,5 @@ CREATE INDEX results_in_audit ON results (run, start) WHERE audit IN (1, 2);
 
 CREATE TABLE shut_out (worker TEXT PRIMARY KEY, reason TEXT NOT NULL) STRICT;
 
--- What other processes have asked of the owner. `steering` is a coinperm.v1.Steering.
+-- What other processes have asked of the owner. `steering` is a coinperm.v1.Steering, or -1 to delete the run.
 CREATE TABLE requests (id INTEGER PRIMARY KEY AUTOINCREMENT, run TEXT NOT NULL, steering INTEGER NOT NULL) STRICT;
