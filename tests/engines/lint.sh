@@ -9,7 +9,7 @@ conda_packages actionlint actionlint
 conda_packages web biome typescript
 cd "$root"
 
-shellcheck --external-sources .ci/* deploy/*.sh deploy/*/*.sh deploy/slurm/* tests/*/*.sh tests/*/*/*.sh
+shellcheck --external-sources .ci/* deploy/*.sh deploy/*/*.sh deploy/slurm/* fuzz/*.sh tests/*/*.sh tests/*/*/*.sh
 actionlint
 ruff check --no-cache --line-length 120 tests
 ruff format --no-cache --line-length 120 --check tests

@@ -116,7 +116,7 @@ impl<'a> Process<'a> {
             protocol: PROTOCOL,
             shard_numbering: Numbering::NEWEST.version(),
             kernel: USUAL_KERNEL.to_owned(),
-            threads: 1,
+            threads: chance.random().u32(1..=4),
             release: env!("CARGO_PKG_VERSION").to_owned(),
             host: format!("host-{}", machine / 2),
         };

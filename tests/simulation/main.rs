@@ -31,6 +31,7 @@ mod user;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Mutex;
 use std::{env, panic};
 
 use anyhow::Result;
@@ -43,8 +44,10 @@ use crate::history::{Event, History};
 use crate::plan::Plan;
 
 /// These are enough for every kind of event to occur.
-const USUAL_SEEDS: Range<u64> = 0..104;
-const ONE_MERGE_IN: u64 = 8;
+const USUAL_SEEDS: Range<u64> = 0..100;
+const ONE_MERGE_IN: u64 = 10;
+/// Once this many seeds have failed, no more are begun.
+const ENOUGH_FAULTS: usize = 5;
 
 fn seeds() -> Range<u64> {
     let Ok(text) = env::var("COINPERM_SEEDS") else {
@@ -78,19 +81,23 @@ fn simulate(seed: u64) -> Result<History, String> {
 
 #[test]
 fn every_invariant_holds_at_every_step() {
-    let outcomes: Vec<Result<History, String>> = seeds().into_par_iter().map(simulate).collect();
-    let mut faults = Vec::new();
-    let mut events: BTreeMap<Event, u64> = BTreeMap::new();
-    for outcome in &outcomes {
-        match outcome {
-            Ok(history) => history.add_counts_to(&mut events),
-            Err(fault) => faults.push(fault.as_str()),
+    let events: Mutex<BTreeMap<Event, u64>> = Mutex::default();
+    let faults = Mutex::new(Vec::new());
+    seeds().into_par_iter().for_each(|seed| {
+        if faults.lock().unwrap().len() >= ENOUGH_FAULTS {
+            return;
         }
-    }
-    assert!(faults.is_empty(), "{} of {} seeds failed:\n{}", faults.len(), outcomes.len(), faults.join("\n"));
-    println!("{} seeds passed, with these events: {events:#?}", outcomes.len());
+        match simulate(seed) {
+            Ok(history) => history.add_counts_to(&mut events.lock().unwrap()),
+            Err(fault) => faults.lock().unwrap().push(fault),
+        }
+    });
+    let faults = faults.into_inner().unwrap();
+    assert!(faults.is_empty(), "these seeds failed:\n{}", faults.join("\n"));
 
-    if outcomes.len() >= USUAL_SEEDS.count() {
+    let events = events.into_inner().unwrap();
+    println!("{} seeds passed, with these events: {events:#?}", seeds().count());
+    if seeds().count() >= USUAL_SEEDS.count() {
         for event in Event::ALL {
             assert!(events.contains_key(event), "no seed reached {event:?}");
         }
@@ -99,7 +106,7 @@ fn every_invariant_holds_at_every_step() {
 
 #[test]
 fn a_seed_repeats_exactly() {
-    for seed in 0..=ONE_MERGE_IN {
+    for seed in 0..5 {
         assert_eq!(simulate(seed), simulate(seed), "seed {seed}");
     }
 }

@@ -14,15 +14,18 @@ use tempfile::TempDir;
 use crate::checker::Checker;
 use crate::cluster::Cluster;
 use crate::history::{Event, History};
-use crate::plan::{Plan, draw_part};
+use crate::plan::Plan;
 
 /// There are three clusters, so each has a shorter life than usual.
 const WORK: Duration = Duration::from_secs(12);
 const FAULTS_END: Duration = Duration::from_secs(6);
+/// They meet, leave a gap, or most often overlap.
+const PAIRS_OF_PARTS: [[&str; 2]; 7] =
+    [["0/2", "1/2"], ["0/3", "2/3"], ["0/2", "1/3"], ["1/3", "0/2"], ["1/3", "1/2"], ["1/2", "1/3"], ["1/4", "0/2"]];
 
 pub fn search_parts_and_merge(plan: &Plan, random: &mut Rng, history: &mut History) -> Result<()> {
     let scratch = scratch_folder()?;
-    let part_plans = [plan_of_a_part(plan, random), plan_of_a_part(plan, random)];
+    let part_plans = random.choice(PAIRS_OF_PARTS).unwrap().map(|part| plan_of_a_part(plan, part));
     let mut folders = Vec::new();
     let mut parts = Vec::new();
     for (index, part_plan) in part_plans.iter().enumerate() {
@@ -33,7 +36,11 @@ pub fn search_parts_and_merge(plan: &Plan, random: &mut Rng, history: &mut Histo
     }
 
     // A folder that the merge created would have a random secret, and the seed would not repeat.
-    let target = save(Coordinator::in_memory(random.u64(..))?, &scratch.path().join("merged"))?;
+    let target = if random.bool() {
+        folders.remove(0)
+    } else {
+        save(Coordinator::in_memory(random.u64(..))?, &scratch.path().join("merged"))?
+    };
     match merge_folders(&target, &folders, MergeOptions::default(), &Release::of_the_libraries(), &recompute) {
         Err(Error::Refused(_)) if parts.iter().any(|part| has_suspect_run(plan, part)) => return Ok(()),
         outcome => outcome.context("the merge failed")?,
@@ -57,10 +64,10 @@ fn scratch_folder() -> Result<TempDir> {
     Ok(TempDir::new_in("/dev/shm").or_else(|_| TempDir::new())?)
 }
 
-fn plan_of_a_part(plan: &Plan, random: &mut Rng) -> Plan {
+fn plan_of_a_part(plan: &Plan, part: &str) -> Plan {
     let mut part_plan = Plan { work: WORK, faults_end: FAULTS_END, ..plan.clone() };
     for run in &mut part_plan.runs {
-        run.limits.part = Some(draw_part(random));
+        run.limits.part = Some(part.parse().unwrap());
     }
     part_plan
 }

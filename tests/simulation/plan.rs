@@ -53,7 +53,7 @@ pub fn worker_id(machine: usize) -> String {
 
 impl Plan {
     pub fn draw(random: &mut Rng) -> Self {
-        let run_count = random.choice([1, 1, 1, 2, 2, 3]).unwrap();
+        let run_count = random.choice([1, 1, 1, 1, 1, 2, 2, 3]).unwrap();
         let runs = (0..run_count).map(|index| PlannedRun::draw(index, random)).collect();
 
         let wrong = random.choice([Flaw::SkipsShards, Flaw::SkipsShards, Flaw::FindsNothing, Flaw::Miscounts]).unwrap();
@@ -101,8 +101,7 @@ pub fn draw_limits(keep: Keep, random: &mut Rng) -> Limits {
     limits
 }
 
-/// Halves and thirds, so that two parts may meet, overlap or leave a gap.
-pub fn draw_part(random: &mut Rng) -> Part {
+fn draw_part(random: &mut Rng) -> Part {
     let count = random.u64(2..=3);
     Part::new(random.u64(..count), count).unwrap()
 }

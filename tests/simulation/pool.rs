@@ -128,10 +128,10 @@ impl Job {
     }
 
     fn into_result(self, flaw: Flaw) -> LeaseResult {
-        let (kernel, findings) = if self.lease.avoid_kernel == USUAL_KERNEL {
-            (OTHER_KERNEL, self.findings(Flaw::None))
-        } else {
+        let (kernel, findings) = if self.lease.avoid_kernel.is_empty() {
             (USUAL_KERNEL, self.findings(flaw))
+        } else {
+            (OTHER_KERNEL, self.findings(Flaw::None))
         };
         let mut result = LeaseResult {
             shards: self.searched().len() as u64,
