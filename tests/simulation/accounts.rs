@@ -1,11 +1,14 @@
 //! What the ledger holds of one run, as any reader sees it, and the checks of that against the reference.
 
 use std::collections::BTreeMap;
+use std::env;
+use std::io::{Cursor, Read};
 use std::ops::Range;
+use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use coinperm_coordinator::internal::{
-    Error, Histograms, Ledger, LiveState, RangeReport, RangeState, Report, RunReader,
+    Error, Histograms, Ledger, LiveState, RangeReport, RangeState, Report, RunReader, pack_run,
 };
 use coinperm_core::{BigUint, ShardInterval, Space, Tally};
 
@@ -130,6 +133,21 @@ impl Accounts<'_> {
             }
         }
         Ok(gone)
+    }
+
+    /// An archive of the run must pass the same checks, and hold the same results. Gives its bytes.
+    pub fn archive(&self, ledger: &Ledger, history: &mut History) -> Result<Vec<u8>> {
+        let mut archive = Vec::new();
+        pack_run(ledger, self.run.name.as_str(), &env::temp_dir())?.read_to_end(&mut archive)?;
+        let archived_ledger = Ledger::from_archive(Cursor::new(&archive), Path::new("the archive"))?;
+        let mut archived = Accounts::new(self.run, self.wrong_worker.clone());
+        archived.read(&archived_ledger, &mut History::default()).context("in its archive")?;
+
+        ensure!(archived.stored == self.stored, "an archive's results are not its folder's");
+        let status = |accounts: &Accounts| accounts.report().map(|report| report.status.clone());
+        ensure!(status(&archived) == status(self), "an archive's status is not its folder's");
+        history.count(Event::Archived);
+        Ok(archive)
     }
 
     /// Checks the results that are new or changed. Gives those that are gone.

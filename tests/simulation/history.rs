@@ -40,7 +40,9 @@ events! {
     PartFinished,
     EnoughBoards,
     OutOfTime,
+    Archived,
     Merged,
+    MergedFromArchives,
     RemainderSearched,
 }
 

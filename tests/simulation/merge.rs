@@ -1,5 +1,6 @@
-//! Two clusters search parts of the same runs. Their folders are merged, and a third cluster finishes the job.
+//! Two clusters search parts of the same runs. Their folders or archives are merged, and a third cluster finishes the job.
 
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,28 +24,36 @@ const FAULTS_END: Duration = Duration::from_secs(6);
 const PAIRS_OF_PARTS: [[&str; 2]; 7] =
     [["0/2", "1/2"], ["0/3", "2/3"], ["0/2", "1/3"], ["1/3", "0/2"], ["1/3", "1/2"], ["1/2", "1/3"], ["1/4", "0/2"]];
 
+/// A part that is to be merged, and what it holds.
+type Source<'a> = (Coordinator, &'a Checker<'a>);
+
 pub fn search_parts_and_merge(plan: &Plan, random: &mut Rng, history: &mut History) -> Result<()> {
     let scratch = scratch_folder()?;
     let part_plans = random.choice(PAIRS_OF_PARTS).unwrap().map(|part| plan_of_a_part(plan, part));
-    let mut folders = Vec::new();
     let mut parts = Vec::new();
-    for (index, part_plan) in part_plans.iter().enumerate() {
+    let mut coordinators = Vec::new();
+    for part_plan in &part_plans {
         let coordinator = Coordinator::in_memory(random.u64(..))?;
         let (coordinator, checker) = Cluster::new(part_plan, coordinator, random.fork(), history)?.run()?;
-        folders.push(save(coordinator, &scratch.path().join(format!("part-{index}")))?);
+        coordinators.push(coordinator);
         parts.push(checker);
     }
 
-    // A folder that the merge created would have a random secret, and the seed would not repeat.
-    let target = if random.bool() {
-        folders.remove(0)
+    // The target is the first part's folder, or an empty one. If the merge created that, its secret would be random.
+    let mut sources: Vec<Source> = coordinators.into_iter().zip(&parts).collect();
+    let first = if random.bool() { sources.remove(0).0 } else { Coordinator::in_memory(random.u64(..))? };
+    let target = save(first, &scratch.path().join("merged"))?;
+    let outcome = if random.bool() {
+        merge_from_folders(&target, sources, scratch.path())
     } else {
-        save(Coordinator::in_memory(random.u64(..))?, &scratch.path().join("merged"))?
+        history.count(Event::MergedFromArchives);
+        merge_from_archives(plan, &target, &sources, scratch.path(), history)
     };
-    match merge_folders(&target, &folders, MergeOptions::default(), &Release::of_the_libraries(), &recompute) {
-        Err(Error::Refused(_)) if parts.iter().any(|part| has_suspect_run(plan, part)) => return Ok(()),
-        outcome => outcome.context("the merge failed")?,
-    };
+    if let Err(failure) = outcome {
+        let is_refusal = matches!(failure.downcast_ref(), Some(Error::Refused(_)));
+        let may_disagree = parts.iter().any(|part| has_suspect_run(plan, part));
+        return if is_refusal && may_disagree { Ok(()) } else { Err(failure.context("the merge failed")) };
+    }
     history.count(Event::Merged);
 
     let last_plan = plan_of_the_rest(plan);
@@ -56,6 +65,36 @@ pub fn search_parts_and_merge(plan: &Plan, random: &mut Rng, history: &mut Histo
     merged.check_ledger(&mut coordinator, history).context("after the merge")?;
     check_merged(plan, &parts, &merged, history)?;
     Cluster::new(&last_plan, coordinator, random.fork(), history)?.run().context("after the merge")?;
+    Ok(())
+}
+
+fn merge_from_folders(target: &Folder, sources: Vec<Source>, scratch: &Path) -> Result<()> {
+    let mut folders = Vec::new();
+    for (index, (coordinator, _)) in sources.into_iter().enumerate() {
+        folders.push(save(coordinator, &scratch.join(format!("part-{index}")))?);
+    }
+    merge_folders(target, &folders, MergeOptions::default(), &Release::of_the_libraries(), &recompute)?;
+    Ok(())
+}
+
+/// An archive holds one run, so each run has a merge of its own.
+fn merge_from_archives(
+    plan: &Plan,
+    target: &Folder,
+    sources: &[Source],
+    scratch: &Path,
+    history: &mut History,
+) -> Result<()> {
+    for (run, planned) in plan.runs.iter().enumerate() {
+        let mut archives = Vec::new();
+        for (index, (coordinator, checker)) in sources.iter().enumerate() {
+            let path = scratch.join(format!("{}-part-{index}", planned.name));
+            fs::write(&path, checker.accounts(run).archive(coordinator.ledger(), history)?)?;
+            archives.push(Folder::new(path));
+        }
+        let options = MergeOptions { run: Some(planned.name.as_str()), ..MergeOptions::default() };
+        merge_folders(target, &archives, options, &Release::of_the_libraries(), &recompute)?;
+    }
     Ok(())
 }
 
@@ -82,7 +121,7 @@ fn plan_of_the_rest(plan: &Plan) -> Plan {
 
 /// Makes a state folder of a ledger that is in memory.
 fn save(mut coordinator: Coordinator, path: &Path) -> Result<Folder> {
-    std::fs::create_dir(path)?;
+    fs::create_dir(path)?;
     coordinator.commit()?;
     coordinator.connection().execute("VACUUM INTO ?", [path.join("ledger.sqlite").to_str()])?;
     Ok(Folder::new(path))

@@ -15,8 +15,10 @@ export CARGO_TARGET_DIR=$scratch/target RUST_BACKTRACE=0
 unset COINPERM_SEEDS
 rm -rf "$scratch/tree"
 mkdir -p "$scratch/tree"
-git -C "$root" ls-files -z | tar -C "$root" --null -T - -cf - | tar -C "$scratch/tree" -xmf -
+git -C "$root" ls-files -z | tar -C "$root" --null -T - -cf - | tar -C "$scratch/tree" -xf -
 cd "$scratch/tree"
+# The last build of the coordinator here had a bug planted, and is newer than these files.
+touch coordinator/src/lib.rs
 
 fail() {
     echo "FAILED: $*" >&2

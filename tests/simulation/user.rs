@@ -1,4 +1,4 @@
-//! A user who submits the runs, meddles with them while the faults last, and then puts them back as planned.
+//! A user who submits the runs, meddles with them and archives them while the faults last, and then puts them back as planned.
 
 use std::time::Duration;
 
@@ -18,6 +18,7 @@ const CANCELS: f64 = 0.002;
 const SUBMITS_AGAIN: f64 = 0.003;
 const CHANGES_THE_LIMITS: f64 = 0.005;
 const DELETES: f64 = 0.002;
+const ARCHIVES: f64 = 0.002;
 const RESUMES: f64 = 0.1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,8 +61,11 @@ impl<'a> User<'a> {
         chance: &mut Chance,
         history: &mut History,
     ) -> Result<()> {
+        let run = chance.random().usize(..self.plan.runs.len());
+        if chance.happens(ARCHIVES) && checker.accounts(run).exists() {
+            checker.accounts(run).archive(server.coordinator().ledger(), history)?;
+        }
         if self.open_order.is_none() {
-            let run = chance.random().usize(..self.plan.runs.len());
             let order = self.choose_order(run, checker, chance);
             self.open_order = order.map(|order| OpenOrder { run, order, delivery: Delivery::NotSent });
         }

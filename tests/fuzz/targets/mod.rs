@@ -2,6 +2,7 @@
 //!
 //! A target panics if the product does, or if that breaks a promise which the target states.
 
+mod archives;
 mod findings;
 mod leases;
 mod mutation;
@@ -29,4 +30,5 @@ pub const TARGETS: &[Target] = &[
     Target { name: "findings", feed: findings::feed, seeds: findings::seeds },
     Target { name: "rows", feed: rows::feed, seeds: rows::seeds },
     Target { name: "pages", feed: pages::feed, seeds: pages::seeds },
+    Target { name: "archives", feed: archives::feed, seeds: archives::seeds },
 ];
