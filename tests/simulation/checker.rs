@@ -111,6 +111,12 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Checks every run, whether or not it seems to have changed.
+    pub fn check_whole_ledger(&mut self, coordinator: &mut Coordinator, history: &mut History) -> Result<()> {
+        self.rows_changed = None;
+        self.check_ledger(coordinator, history)
+    }
+
     /// Checks the ledger, if it has changed.
     pub fn check_ledger(&mut self, coordinator: &mut Coordinator, history: &mut History) -> Result<()> {
         self.newly_shut_out.clear();

@@ -56,6 +56,7 @@ impl<'a, 'h> Cluster<'a, 'h> {
             self.chance.step();
             self.step().with_context(|| format!("at {:?}", self.chance.now()))?;
             if self.is_idle {
+                self.checker.check_whole_ledger(self.server.coordinator(), self.history)?;
                 self.checker.check_end(self.history)?;
                 return Ok((self.server.into_coordinator(), self.checker));
             }

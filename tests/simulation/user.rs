@@ -63,6 +63,7 @@ impl<'a> User<'a> {
     ) -> Result<()> {
         let run = chance.random().usize(..self.plan.runs.len());
         if chance.happens(ARCHIVES) && checker.accounts(run).exists() {
+            checker.check_whole_ledger(server.coordinator(), history)?;
             checker.accounts(run).archive(server.coordinator().ledger(), history)?;
         }
         if self.open_order.is_none() {
