@@ -358,6 +358,9 @@ impl Coordinator {
                     "two computations disagree; making a third"
                 ),
                 AuditStatus::Passed { .. } => debug!(author = %source.worker(), "the audit agrees"),
+                AuditStatus::Suspect => {
+                    warn!(run = %name, %shards, "a late result disagrees with the sum of some ranges; auditing them")
+                }
                 AuditStatus::Unaudited | AuditStatus::Wanted => debug!(%shards, "an overlap calls for an audit"),
             }
         }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use coinperm_core::{BigUint, Imbalance, ShardInterval};
 use coinperm_proto::Malformed;
-use coinperm_proto::internal::RunName;
+use coinperm_proto::internal::{RunName, WorkerId};
 use rusqlite::ErrorCode;
 
 const MAX_RUNS_NAMED: usize = 20;
@@ -200,6 +200,10 @@ pub enum Conflict {
     NothingToMerge(String),
     #[error("the folders disagree on shards {shards} of {name}: {} differs from the others", folder.display())]
     FoldersDisagree { name: RunName, shards: ShardInterval, folder: PathBuf },
+    #[error("in {}, two workers disagree on shards {shards} of {name}, and that is not settled", folder.display())]
+    OpenDispute { name: RunName, shards: ShardInterval, folder: PathBuf },
+    #[error("{} has shut out a worker named {worker}, and one of that name computed some of {name}", folder.display())]
+    WouldWithdraw { name: RunName, worker: WorkerId, folder: PathBuf },
     #[error("no finished range of {name} holds shard {shard}")]
     ShardNotDone { name: RunName, shard: BigUint },
     #[error("{name} cannot be deleted, since the ledger's own pages are damaged ({fault})")]

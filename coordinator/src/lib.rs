@@ -66,7 +66,7 @@ pub mod internal {
     pub use crate::ledger::{ArchiveContents, archive_of_records, records_of_archive};
     pub use crate::merge::{MergeOptions, merge_folders};
     pub use crate::report::{
-        Accounts, AuditRecord, CodeUsed, Estimate, Histograms, PlannedRange, RangeCheck, RangeReport, RangeState,
+        Accounts, AuditSummary, CodeUsed, Estimate, Histograms, PlannedRange, RangeCheck, RangeReport, RangeState,
         Recompute, Report, RunReader, Shares, Status, StopReason, Subject, check_accounts, check_range, plan_range,
     };
     pub use crate::report::{

@@ -61,7 +61,7 @@ pub struct RunFlags {
     /// Stop once at least this many perfect boards are kept
     #[arg(long, value_name = "K", value_parser = number::whole::<u64>, help_heading = LIMITS_HEADING)]
     stop_after: Option<u64>,
-    /// The share of the work to compute twice, 0 to 1 [default: 0.01 where there are several workers]
+    /// The share of the work to compute twice, 0 to 1 [default: 0.01 where there are several machines]
     #[arg(long, value_name = "FRACTION", value_parser = number::share, help_heading = LIMITS_HEADING)]
     audit: Option<f64>,
     /// This run's share of a coordinator's workers, relative to its other runs

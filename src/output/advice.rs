@@ -132,6 +132,14 @@ fn on_conflict(conflict: &Conflict) -> Option<String> {
         Conflict::TooDamagedToDelete { .. } => {
             Some("rescue the other runs with `coinperm merge --salvage FOLDER --state NEW-FOLDER`".to_owned())
         }
+        Conflict::OpenDispute { .. } => Some(
+            "nothing was merged; merge that one first, into a new --state, or resume its run to settle it".to_owned(),
+        ),
+        Conflict::WouldWithdraw { .. } => Some(
+            "nothing was merged, since those results would be withdrawn; use another --state. \
+             If it is the same machine, check that run with --audit 1"
+                .to_owned(),
+        ),
         Conflict::ShardNotDone { name, .. } => Some(format!("`status {name} --shards` lists them")),
         _ => None,
     }

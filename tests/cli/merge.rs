@@ -6,6 +6,7 @@ use rusqlite::Connection;
 use serde_json::json;
 
 use crate::support::fake_worker::{FakeWorker, result_skipping};
+use crate::support::fixtures::fixture;
 use crate::support::report::outcome;
 use crate::support::sandbox::Sandbox;
 
@@ -156,4 +157,40 @@ fn a_merge_keeps_a_runs_state_and_limits() {
         sandbox.text("merge coinperm-state --state copy");
         assert_eq!(sandbox.json("status --state copy"), original);
     }
+}
+
+/// The folder `disputed` has a result that is too low, and an audit that contradicts it. In `settled`, that is over.
+fn store_dispute(sandbox: &Sandbox) {
+    fs::create_dir(sandbox.path("disputed")).unwrap();
+    let ledger = fs::read(fixture("state-format-1/dispute.sqlite")).unwrap();
+    fs::write(sandbox.path("disputed/ledger.sqlite"), ledger).unwrap();
+    sandbox.text("merge disputed --state settled");
+    sandbox.text(&format!("search {PLAIN_RUN} --state settled"));
+}
+
+#[test]
+fn a_dispute_or_a_wanted_audit_is_not_lost_to_a_folder_that_is_named_first() {
+    let sandbox = Sandbox::new();
+    store_dispute(&sandbox);
+    fs::create_dir(sandbox.path("earlier")).unwrap();
+    let ledger = fs::read(fixture("state-format-1/before-dispute.sqlite")).unwrap();
+    fs::write(sandbox.path("earlier/ledger.sqlite"), ledger).unwrap();
+    assert_eq!(sandbox.json("status job --state earlier")["status"], "complete");
+
+    assert_eq!(sandbox.json("merge earlier disputed --state one")["audits_pending"], 1);
+    assert_eq!(sandbox.json(&format!("search {PLAIN_RUN} --audit 0 --state one"))["perfect"], "10944");
+
+    sandbox.text("merge earlier --state wanted");
+    let coordinator = sandbox.start_coordinator("--state wanted");
+    sandbox.text(&format!("submit {PLAIN_RUN} --audit 1 {}", coordinator.flag));
+    assert_ne!(sandbox.json("merge earlier wanted --state other")["audits_pending"], 0);
+}
+
+#[test]
+fn a_worker_that_is_shut_out_elsewhere_costs_no_run_that_is_not_merged() {
+    let sandbox = Sandbox::new();
+    store_dispute(&sandbox);
+    let mine = sandbox.json("search --size 3 --name mine --id liar");
+    sandbox.run("merge settled").expect(2, "one of that name computed some of mine");
+    assert_eq!(sandbox.json("status mine"), mine);
 }

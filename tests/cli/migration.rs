@@ -13,10 +13,14 @@ const AUDITED_RUN: &str = "3x3-01234-perfect-seed7-keep500";
 /// Any command that owns the folder migrates it. This one changes no run.
 const OWNING_COMMAND: &str = "resume 3x3-01234-perfect-seed7-keep500";
 
-fn copy_fixture(sandbox: &Sandbox, folder: &str) {
+fn copy_ledger(sandbox: &Sandbox, ledger: &str, folder: &str) {
     fs::create_dir(sandbox.path(folder)).unwrap();
-    let bytes = fs::read(fixture("state-format-1/ledger.sqlite")).unwrap();
+    let bytes = fs::read(fixture(ledger)).unwrap();
     fs::write(sandbox.path(folder).join("ledger.sqlite"), bytes).unwrap();
+}
+
+fn copy_fixture(sandbox: &Sandbox, folder: &str) {
+    copy_ledger(sandbox, "state-format-1/ledger.sqlite", folder);
 }
 
 fn open(sandbox: &Sandbox, folder: &str) -> Connection {
@@ -129,10 +133,39 @@ fn a_migration_vouches_for_nothing_that_is_damaged() {
     open(&sandbox, "coinperm-state").execute_batch(edits).unwrap();
     sandbox.run("verify 3x3-0123-spectrum-spectra").expect(1, "marks of its audits");
 
-    sandbox.run(OWNING_COMMAND).expect(0, "those audits will be done again");
+    sandbox.run(OWNING_COMMAND).expect(0, "all its results are to be audited");
     let forged = sandbox.json("status 3x3-0123-spectrum-spectra");
     assert_eq!(forged["audits_passed"], 0);
     assert_eq!(forged["audits_pending"], 3);
     sandbox.run("verify 3x3-012-spectrum-simultaneous").expect(1, "fails its checksum");
     assert_eq!(sandbox.json(&format!("verify {AUDITED_RUN}"))["ok"], true);
+}
+
+/// In the fixture `dispute`, a result that is too low has been contradicted by its auditor.
+#[test]
+fn a_dispute_of_format_1_survives_the_migration_even_if_its_mark_or_its_row_is_damaged() {
+    let search = "search --size 3 --no-symmetry --keep 0 --name job --audit 0";
+    let edits = [
+        "SELECT 1",
+        "UPDATE results SET audit = 0 WHERE audit = 2",
+        "UPDATE results SET checksum = 0 WHERE audit = 2",
+        "DELETE FROM results WHERE audit = 2",
+    ];
+    let sandbox = Sandbox::new();
+    for (index, sql) in edits.into_iter().enumerate() {
+        let folder = format!("old-{index}");
+        copy_ledger(&sandbox, "state-format-1/dispute.sqlite", &folder);
+        open(&sandbox, &folder).execute_batch(sql).unwrap();
+        sandbox.text(&format!("merge --salvage {folder} --state rescued-{index}"));
+        assert_eq!(sandbox.json(&format!("{search} --state rescued-{index}"))["perfect"], "10944", "{sql}");
+
+        sandbox.text(&format!("search --size 1 --state {folder}"));
+        assert_ne!(sandbox.json(&format!("status job --state {folder}"))["status"], "complete", "{sql}");
+        let resumed = sandbox.run(&format!("{search} --state {folder} --json"));
+        if index < 2 {
+            assert_eq!(resumed.expect_success().json()["perfect"], "10944", "{sql}");
+        } else {
+            resumed.expect(1, "damaged");
+        }
+    }
 }

@@ -194,6 +194,7 @@ fn a_spectrum_that_falls_short_of_its_space_gives_no_count_until_it_is_mended() 
 
     let refused = sandbox.run(&format!("search {run} --audit 0")).expect(1, "add up to the whole space");
     assert_eq!(refused.output, "");
+    sandbox.run("verify job --range 0..256").expect(1, "not what this machine computes");
     let mended = sandbox.json(&format!("search {run} --audit 1"));
     sandbox.assert_clean_outcome(&mended, run);
 }

@@ -105,9 +105,7 @@ impl Packer<'_> {
             sample.offer(result.computation());
             recount.add(&result).map_err(|fault| damaged(&fault))
         })?;
-        if recount.coverage != *self.run.coverage() || recount.audits != self.run.record().audits {
-            return Err(damaged("the results do not add up to the totals"));
-        }
+        recount.check_against(self.run).map_err(|fault| damaged(&fault))?;
         Ok(sample)
     }
 

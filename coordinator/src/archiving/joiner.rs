@@ -70,7 +70,7 @@ impl<'a> Joiner<'a> {
             self.spared.sampled += 1;
             return true;
         }
-        if self.plan.spares_wanted_audits && *result.audit() == AuditStatus::Wanted {
+        if self.plan.spares_wanted_audits && result.audit().awaits_auditor() {
             self.spared.wanted_audits += 1;
             return true;
         }

@@ -33,7 +33,7 @@ fn as_shard_range(shards: &ShardInterval) -> ShardRange {
     ShardRange { start: shards.start().clone(), count }
 }
 
-/// Merges `sources` into `target`, and gives the names of the runs merged. After an error, no folder has changed.
+/// Merges `sources` into `target`, and gives the names of the runs merged. After an error, no run has changed.
 #[deprecated(note = "this crate serves the coinperm binary; run `coinperm merge`")]
 pub fn merge(
     target: &Folder,

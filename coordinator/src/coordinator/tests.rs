@@ -6,8 +6,9 @@ use coinperm_proto::PROTOCOL;
 use super::*;
 use crate::report::{Detail, FaultKind, RunList};
 use crate::report::{RangeState, Report, RunReader, check_accounts};
-use crate::state::examples::small_space;
+use crate::state::examples::{searched, small_space};
 use crate::state::limits::{Keep, Limits};
+use crate::state::result::{AuditDraw, StoredResult};
 
 const NOW: Duration = Duration::ZERO;
 /// Workers on one host are not alone, but may audit each other by this time.
@@ -352,4 +353,47 @@ fn an_owner_has_sqlite_wait_for_the_disk_at_every_commit() {
     let folder = tempfile::tempdir().unwrap();
     let mut coordinator = Coordinator::open(&Folder::new(folder.path()), ServingOptions::default()).unwrap();
     assert_eq!(coordinator.connection().pragma_query_value(None, "synchronous", |row| row.get(0)), Ok(FULL));
+}
+
+#[test]
+fn a_late_result_is_compared_with_the_sum_of_the_ranges_that_it_spans() {
+    let mut cluster = Cluster::new(Some(0.0));
+    let [slow, fast] = cluster.race("slow", "liar");
+    cluster.hand_in("liar", result(&fast, 8, 4));
+    let rest = cluster.lease("liar").unwrap();
+    cluster.hand_in("liar", result(&rest, 8, 8));
+    cluster.hand_in("slow", honest(&slow));
+    assert_eq!(cluster.states(), [RangeState::AuditPending; 2]);
+    cluster.finish("slow");
+    cluster.assert_right_without(&["liar"]);
+}
+
+/// Shards 0..16 are joined from the work of `workers`, and 16..24 are `liar`'s. All that `liar` found is too low.
+fn with_wrong_joined_result(workers: [&str; 2]) -> Cluster {
+    let stored = |shards: std::ops::Range<u64>, id: &str| {
+        let mut computation = searched(&small_space(), shards.clone(), 0, id);
+        if id == "liar" {
+            computation.findings = searched(&small_space(), shards.start..shards.start + 1, 0, id).findings;
+        }
+        StoredResult::new(computation, AuditDraw::LAST, AuditStatus::Unaudited)
+    };
+    let mut joined = stored(0..8, workers[0]);
+    joined.join(stored(8..16, workers[1]));
+
+    let mut cluster = Cluster::new(Some(0.0));
+    let late = cluster.lease("sound").unwrap();
+    let mut writer = cluster.coordinator.store.writer(RunId::FIRST);
+    writer.add_merged(joined).unwrap();
+    writer.add_merged(stored(16..24, "liar")).unwrap();
+    cluster.hand_in("sound", honest(&late));
+    cluster
+}
+
+#[test]
+fn a_wrong_joined_result_leads_to_the_rest_of_its_workers_results() {
+    for workers in [["liar", "liar"], ["other", "liar"]] {
+        let mut cluster = with_wrong_joined_result(workers);
+        cluster.finish("sound");
+        cluster.assert_right_without(&["liar"]);
+    }
 }

@@ -6,6 +6,7 @@
 use coinperm_core::BigUint;
 use tracing::{info, warn};
 
+use super::damaged_runs::DamagedRuns;
 use super::database::Database;
 use super::results::ResultsTable;
 use super::runs::RunsTable;
@@ -44,9 +45,10 @@ pub(super) fn rewrite(database: &Database, spaces: &SpaceCache) -> Result<(), Er
     }
     ShutOutTable::new(database).save_checksum()?;
     let runs = RunsTable::new(database, spaces);
-    for name in runs.names()? {
-        let run = match runs.load_without_coverage(&name) {
-            Err(Error::Damaged(_)) => continue,
+    for (_, name) in DamagedRuns::new(database).ids_and_names()? {
+        // One whose totals alone are damaged still has results to salvage.
+        let run = match runs.load(&name).or_else(|_| runs.load_without_coverage(&name)) {
+            Err(Error::Damaged(_) | Error::UnknownRun { .. }) => continue,
             run => run?,
         };
         let id = run.identity.id;
@@ -57,36 +59,40 @@ pub(super) fn rewrite(database: &Database, spaces: &SpaceCache) -> Result<(), Er
     database.write("PRAGMA user_version = 2", [])
 }
 
-/// Gives what the sound results add up to.
+/// Gives the counts of audits, and the provenance, that the run is to have.
 fn rewrite_results(run: &LoadedRun, results: ResultsTable) -> Result<Recount, Error> {
     let mut starts: Vec<BigUint> = Vec::new();
     let mut as_found = Recount::default();
+    let mut damaged_results = 0;
     results.for_each::<Error>(|result| {
-        if let Ok(result) = result
-            && as_found.add(&result).is_ok()
-        {
-            starts.push(result.computation().shards.start().clone());
+        match result {
+            Ok(result) if as_found.add(&result).is_ok() => starts.push(result.computation().shards.start().clone()),
+            _ => damaged_results += 1,
         }
         Ok(())
     })?;
 
-    // Format 1 has no checksum on a result's audit, but has one on the counts of them. If those differ, one cannot tell
-    // which marks are wrong.
-    let distrusts_audits = as_found.audits != run.record.audits;
-    if distrusts_audits {
-        warn!(run = %run.identity.name, "the marks of its audits are damaged, so those audits will be done again");
+    let suspects_all = as_found.may_have_lost_a_doubt(run.record.audits);
+    if suspects_all {
+        warn!(run = %run.identity.name, "the marks of its audits are damaged, so all its results are to be audited");
     }
     let mut recount = Recount::default();
     for start in starts {
         let Some(mut result) = results.holding(&start)? else {
             continue;
         };
-        if distrusts_audits && *result.audit() != AuditStatus::Unaudited {
+        if suspects_all && !matches!(result.audit(), AuditStatus::Disputed(_)) {
             let draw = result.draw();
-            result = StoredResult::new(result.into_computation(), draw, AuditStatus::Wanted);
+            result = StoredResult::new(result.into_computation(), draw, AuditStatus::Suspect);
         }
         recount.add(&result).map_err(|fault| Error::damaged_run(&run.identity.name, fault))?;
         results.replace(&result)?;
+    }
+    // The doubt may have been about a result that is damaged or lost, and still in the totals. With a count of pending
+    // audits that no marks can match, the run is never complete, and has to be salvaged.
+    let has_lost_results = damaged_results > 0 || recount.coverage.shards_done() != run.coverage.shards_done();
+    if suspects_all && has_lost_results {
+        recount.audits.pending += 1;
     }
     Ok(recount)
 }

@@ -59,7 +59,7 @@ pub fn read_computation(start: &BigUint, worker: &str, record: records::ResultRe
 
 /// What there is to tell of a second computation, beside its worker and its digest.
 pub fn write_audit(status: &AuditStatus) -> records::AuditRecord {
-    let mut record = records::AuditRecord::default();
+    let mut record = records::AuditRecord { is_suspect: *status == AuditStatus::Suspect, ..Default::default() };
     if let Some(auditor) = status.auditor() {
         record.kernel = auditor.code.kernel.to_string();
         record.circumstances = Some(write_circumstances(auditor));

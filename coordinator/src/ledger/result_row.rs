@@ -40,7 +40,7 @@ impl ResultRow {
         let (record, worker) = write_computation(computation);
         let (audit, second_digest) = match result.audit() {
             AuditStatus::Unaudited => (UNAUDITED, Vec::new()),
-            AuditStatus::Wanted => (WANTED, Vec::new()),
+            AuditStatus::Wanted | AuditStatus::Suspect => (WANTED, Vec::new()),
             AuditStatus::Disputed(challenge) => (DISPUTED, challenge.found.as_bytes().to_vec()),
             AuditStatus::Passed { .. } => (PASSED, Vec::new()),
         };
@@ -133,6 +133,7 @@ impl ResultRow {
         };
         match self.audit {
             UNAUDITED => Some(AuditStatus::Unaudited),
+            WANTED if record.is_suspect => Some(AuditStatus::Suspect),
             WANTED => Some(AuditStatus::Wanted),
             DISPUTED => {
                 let found = FindingsDigest::from_bytes(self.second_digest.clone());

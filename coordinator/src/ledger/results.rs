@@ -71,6 +71,16 @@ impl ResultsTable<'_> {
         Ok(self.database.query(MAY_INVOLVE)?.exists((self.run.number(), worker.as_str()))?)
     }
 
+    /// Whether a worker computed any of them.
+    pub fn involve(self, worker: &WorkerId) -> Result<bool, Error> {
+        let mut is_involved = false;
+        self.scan::<Error>("run = ? AND worker IN (?, '')", (self.run.number(), worker.as_str()), |result| {
+            is_involved = result?.computation().source.involves(|other| other == worker);
+            Ok(if is_involved { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok(is_involved)
+    }
+
     /// The result that holds `shard`.
     pub fn holding(self, shard: &BigUint) -> Result<Option<StoredResult>, Error> {
         Ok(self.overlapping(&ShardInterval::with_count(shard.clone(), 1))?.pop())

@@ -15,16 +15,13 @@ use crate::calendar::current_date;
 use crate::error::{Conflict, Error};
 use crate::ledger::{Folder, Ledger};
 use crate::report::Recompute;
-use crate::state::audits::{AuditPolicy, SecondComputation};
-use crate::state::provenance::{Code, Period};
+use crate::state::audits::{AuditPolicy, Audits, SecondComputation};
+use crate::state::provenance::Code;
 use crate::state::recount::Recount;
-use crate::state::result::{AuditDraw, AuditStatus, Computation, StoredResult};
-use crate::state::source::{Joined, Source, kernel_that_ran, name_of};
+use crate::state::result::{AuditDraw, AuditStatus, Challenge, Computation, StoredResult};
+use crate::state::source::{Source, kernel_that_ran, name_of};
 use crate::state::summary::{RunId, RunRecord};
 use crate::store::Store;
-
-/// The worker that is credited with a remainder.
-const REMAINDER_WORKER: &str = "merge";
 
 /// The results of one folder's run whose shards were done already, or some of them were.
 struct SetAside<'a> {
@@ -56,11 +53,7 @@ impl<'a> Merger<'a> {
     }
 
     pub fn merge(mut self, sources: &[Contents]) -> Result<(), Error> {
-        for source in sources {
-            for (worker, reason) in &source.shut_out {
-                self.store.shut_out(worker, reason)?;
-            }
-        }
+        self.take_over_shut_outs(sources)?;
         let mut set_aside = Vec::new();
         for source in sources {
             let ledger = open_source(source.folder, self.salvage)?;
@@ -82,6 +75,28 @@ impl<'a> Merger<'a> {
         }
         self.settle_settings()?;
         self.store.commit()
+    }
+
+    /// Two people's workers can have one id, such as `ubuntu.0`. So no run loses results unless it is being merged.
+    fn take_over_shut_outs(&mut self, sources: &[Contents]) -> Result<(), Error> {
+        let is_merged =
+            |name: &RunName| sources.iter().flat_map(|source| &source.runs).any(|run| run.identity.name == *name);
+        let bystanders = self.store.runs().map(|run| run.summary()).filter(|run| !is_merged(run.name()));
+        let bystanders: Vec<(RunId, RunName)> = bystanders.map(|run| (run.id(), run.name().clone())).collect();
+        for source in sources {
+            for (worker, reason) in &source.shut_out {
+                for (id, name) in &bystanders {
+                    if self.store.ledger().results(*id).involve(worker)? {
+                        let folder = source.folder.path().to_owned();
+                        return Err(
+                            Conflict::WouldWithdraw { name: name.clone(), worker: worker.clone(), folder }.into()
+                        );
+                    }
+                }
+                self.store.shut_out(worker, reason)?;
+            }
+        }
+        Ok(())
     }
 
     fn merge_run<'b>(&mut self, folder: &'b Folder, source: &Ledger, name: &RunName) -> Result<SetAside<'b>, Error> {
@@ -113,9 +128,11 @@ impl<'a> Merger<'a> {
                 checked => self.take_or_set_aside(checked?, &mut set_aside),
             }
         })?;
-        let adds_up = seen.coverage == *theirs.coverage() && seen.audits == theirs.record().audits;
-        if !self.salvage && !adds_up {
-            return Err(Error::Damaged(format!("the results of {:?} do not add up to its totals", name.as_str())));
+        if !self.salvage {
+            seen.check_against(theirs).map_err(|fault| Error::damaged_run(name, fault))?;
+        } else if source.format()? == 1 && seen.may_have_lost_a_doubt(theirs.record().audits) {
+            warn!(run = %name, "the marks of its audits are damaged, so all its results are to be audited");
+            self.store.writer(id).suspect_where(|result| seen.coverage.overlaps(&result.computation().shards))?;
         }
 
         let shards_taken = self.shards_done(id) - shards_before;
@@ -143,7 +160,7 @@ impl<'a> Merger<'a> {
         for shards in self.store.run(id).summary().coverage().gaps(set_aside) {
             let keep = self.store.run(id).boards_wanted_in(&shards);
             let findings = self.search(id, &shards, keep)?;
-            let source = self.source_of_remainder(id, &findings)?;
+            let source = self.source_of_remainder(id, &findings);
             let computation = Computation { shards, keep, findings, source, cpu_time: Duration::ZERO };
             // It is compared with the result that it completes, so only a full double check audits it again.
             self.store.writer(id).add_merged(StoredResult::new(
@@ -162,15 +179,10 @@ impl<'a> Merger<'a> {
         findings.map_err(|fault| Error::damaged_run(run.name(), fault))
     }
 
-    /// Like a joined result, it has no author that could be shut out.
-    fn source_of_remainder(&self, id: RunId, findings: &Findings) -> Result<Source, Error> {
+    fn source_of_remainder(&self, id: RunId, findings: &Findings) -> Source {
         let space = self.store.run(id).summary().space();
         let kernel = kernel_that_ran(space, &findings.tally, name_of(Kernel::best()));
-        let code = Code { release: Some(self.release.clone()), kernel };
-        let mut joined = Joined { results: 1, ..Joined::default() };
-        joined.workers.insert(REMAINDER_WORKER.parse()?);
-        joined.provenance.add(&code, Some(Period::at(current_date())));
-        Ok(Source::Joined(joined))
+        Source::of_a_merge(&Code { release: Some(self.release.clone()), kernel }, current_date())
     }
 
     fn settle_settings(&mut self) -> Result<(), Error> {
@@ -206,7 +218,7 @@ impl Merger<'_> {
                 continue;
             };
             self.refuse_disagreement(comparer.add(result.computation())?, set_aside)?;
-            if result.audit().auditor().is_some() {
+            if *result.audit() != AuditStatus::Unaudited {
                 audited_ranges.push(shards);
             }
         }
@@ -214,7 +226,7 @@ impl Merger<'_> {
 
         for shards in audited_ranges {
             if let Some(result) = read_again(shards)? {
-                self.carry_audit_over(id, &result)?;
+                self.carry_audit_over(set_aside, &result)?;
             }
         }
         Ok(())
@@ -228,21 +240,39 @@ impl Merger<'_> {
         Err(Conflict::FoldersDisagree { name, shards, folder: set_aside.folder.path().to_owned() }.into())
     }
 
-    /// A result that is set aside agrees with those that count, so what its audit showed bears on them too.
-    fn carry_audit_over(&mut self, id: RunId, result: &StoredResult) -> Result<(), Error> {
+    /// A result that is set aside agrees with those that count, so how it stands with its audit bears on them too.
+    fn carry_audit_over(&mut self, set_aside: &SetAside, result: &StoredResult) -> Result<(), Error> {
+        let id = set_aside.id;
         let computation = result.computation();
+        let shards = &computation.shards;
+        if result.audit().auditor().is_some_and(|auditor| self.store.why_shut_out(&auditor.worker).is_some()) {
+            return self.store.writer(id).change_audits_of(shards, Audits::want);
+        }
         match result.audit() {
-            AuditStatus::Passed { auditor } if self.store.why_shut_out(&auditor.worker).is_none() => {
-                let kernel = computation.source.code().kernel;
+            AuditStatus::Unaudited => Ok(()),
+            AuditStatus::Wanted => self.store.writer(id).change_audits_of(shards, Audits::want),
+            AuditStatus::Suspect => {
+                let suspect = |audits: &mut Audits, own: &mut StoredResult| !own.is_audited() && audits.suspect(own);
+                self.store.writer(id).change_audits_of(shards, suspect)
+            }
+            AuditStatus::Passed { auditor } => {
+                let kernel = computation.source.main_kernel();
                 let second = SecondComputation { computation, author: auditor, avoided_kernel: Some(&kernel) };
                 self.store.writer(id).compare(second, AuditPolicy::default())?;
                 Ok(())
             }
-            AuditStatus::Disputed(challenge) if self.store.why_shut_out(&challenge.author.worker).is_none() => {
-                warn!(shards = %computation.shards, "a worker has disputed these shards, so they are to be audited");
-                self.store.writer(id).want_audits_of(&computation.shards)
+            AuditStatus::Disputed(challenge) => {
+                // Of several results that only add up to the disputed one, the challenge need not contradict each.
+                let own = self.store.ledger().results(id).holding(shards.start())?;
+                if own.is_none_or(|own| own.computation().shards != *shards) {
+                    let name = self.store.run(id).summary().name().clone();
+                    let folder = set_aside.folder.path().to_owned();
+                    return Err(Conflict::OpenDispute { name, shards: shards.clone(), folder }.into());
+                }
+                let dispute =
+                    |audits: &mut Audits, own: &mut StoredResult| audits.dispute(own, Challenge::clone(challenge));
+                self.store.writer(id).change_audits_of(shards, dispute)
             }
-            _ => Ok(()),
         }
     }
 }

@@ -24,7 +24,7 @@ use crate::ledger::Folder;
 use crate::report::Recompute;
 use crate::store::Store;
 
-/// Merges `sources` into `target`, and gives the names of the runs merged. After an error, no folder has changed.
+/// Merges `sources` into `target`, and gives the names of the runs merged. After an error, no run has changed.
 ///
 /// `release` is credited with any shards that have to be searched.
 pub fn merge_folders(

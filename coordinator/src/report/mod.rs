@@ -15,5 +15,7 @@ pub use listing::{BoardListing, Listing, Position, RangeListing};
 pub use model::{CodeUsed, Estimate, Histograms, RangeReport, RangeState, Report, Shares, Status, StopReason, Subject};
 pub use reader::RunReader;
 pub use run_list::{Detail, FaultKind, FaultyRun, ListedRun, RunList};
-pub use verify::{Accounts, AuditRecord, PlannedRange, RangeCheck, Recompute, check_accounts, check_range, plan_range};
+pub use verify::{
+    Accounts, AuditSummary, PlannedRange, RangeCheck, Recompute, check_accounts, check_range, plan_range,
+};
 pub use workers::{WorkerReport, worker_reports};

@@ -262,7 +262,7 @@ impl<'a> RunReader<'a> {
             return Ok(!run.coverage().overlaps(&lease.shards));
         }
         let result = self.ledger.results(run.id()).holding(lease.shards.start())?;
-        Ok(result.is_some_and(|result| *result.audit() == AuditStatus::Wanted))
+        Ok(result.is_some_and(|result| result.audit().awaits_auditor()))
     }
 
     /// The shards that the run is asked to search.
@@ -280,7 +280,7 @@ pub(super) fn finished_range(space: &Space, result: StoredResult) -> RangeReport
     let state = match result.audit() {
         AuditStatus::Unaudited if result.is_audited() => RangeState::Audited,
         AuditStatus::Unaudited => RangeState::Done,
-        AuditStatus::Wanted => RangeState::AuditPending,
+        AuditStatus::Wanted | AuditStatus::Suspect => RangeState::AuditPending,
         AuditStatus::Disputed(_) => RangeState::Disputed,
         AuditStatus::Passed { .. } => RangeState::Audited,
     };

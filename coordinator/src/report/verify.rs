@@ -14,6 +14,7 @@ use crate::ledger::UNRECORDED_KERNEL;
 use crate::state::provenance::Code;
 use crate::state::recount::Recount;
 use crate::state::result::{AuditStatus, Computation, StoredResult};
+use crate::state::source::name_of;
 use crate::state::summary::Summary;
 
 /// A faulty worker may have skipped its work. So this much of a range's chance comes from its length alone.
@@ -33,7 +34,7 @@ pub struct Accounts {
     pub ranges: u64,
     /// The stored boards, each of which the naive reference found perfect.
     pub boards: u64,
-    pub audits: AuditRecord,
+    pub audits: AuditSummary,
     /// The ranges to compute again, in order.
     pub drawn: Vec<PlannedRange>,
     /// The share of the work that lies in joined ranges which were passed over for their length.
@@ -42,7 +43,7 @@ pub struct Accounts {
 
 /// What the run's own records say of its audits. It counts the results of single leases, even where they are joined.
 #[derive(Debug, Default)]
-pub struct AuditRecord {
+pub struct AuditSummary {
     pub results: u64,
     pub passed: u64,
     /// Of those that passed, the ones that are known to have had a second machine, and a second kernel.
@@ -123,11 +124,11 @@ pub fn check_accounts(reader: &RunReader, sample_size: usize, kernel: Option<Ker
         Ok(())
     })?;
 
-    if recount.coverage != *run.coverage() {
-        return Err(damaged("the results do not add up to the totals".to_owned()));
-    }
-    if recount.audits != run.record().audits {
-        return Err(damaged("the marks of its audits do not add up to their counts".to_owned()));
+    recount.check_against(run).map_err(damaged)?;
+    // While there is a gap, boards that a later range was spared may still have to be found again.
+    let boards_due = run.coverage().total().hits.min(run.keep().boards().into());
+    if run.coverage().covers(&run.space().shards()) && u128::from(run.kept()) < boards_due {
+        return Err(damaged("it lists fewer boards than it was to keep".to_owned()));
     }
     if recount.provenance != results.provenance(run)? {
         return Err(damaged("its provenance is not that of its results".to_owned()));
@@ -147,7 +148,7 @@ pub fn check_accounts(reader: &RunReader, sample_size: usize, kernel: Option<Ker
     Ok(accounts)
 }
 
-impl AuditRecord {
+impl AuditSummary {
     fn add(&mut self, result: &StoredResult) {
         self.results += result.original_results();
         self.passed += result.audits_passed();
@@ -209,13 +210,9 @@ impl<'a> Planner<'a> {
         if !self.run.space().uses_vectors(&computation.findings.tally) {
             return Kernel::SCALAR;
         }
-        let unused = Kernel::available().find(|&kernel| !has_used(computation, kernel));
+        let unused = Kernel::available().find(|&kernel| !computation.source.has_used(&name_of(kernel)));
         self.kernel.or(unused).unwrap_or_else(Kernel::best)
     }
-}
-
-fn has_used(computation: &Computation, kernel: Kernel) -> bool {
-    computation.source.provenance().entries().any(|(code, _)| code.kernel.as_str() == kernel.name())
 }
 
 /// The stored range that holds `shard`. `kernel` is as in [`check_accounts`].
@@ -238,7 +235,7 @@ pub fn check_range(reader: &RunReader, planned: &PlannedRange, recompute: Recomp
     let space = run.space();
     let computation = computation_holding(reader, planned.shards.start())?;
     let kernel_now = planned.kernel_now;
-    let is_other_kernel = !has_used(&computation, kernel_now);
+    let is_other_kernel = !computation.source.has_used(&name_of(kernel_now));
     let Computation { shards, keep, findings: recorded, source, .. } = computation;
     let found = recompute(space, &shards, keep, kernel_now).map_err(|fault| Error::damaged_run(run.name(), fault))?;
 

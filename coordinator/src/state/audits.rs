@@ -8,9 +8,10 @@
 //! | --- | --- | --- |
 //! | Unaudited | Wanted | its draw is selected, it is among its worker's first, or an overlap is left undecided |
 //! | Wanted | Unaudited | a new share leaves it out |
-//! | Unaudited, Wanted | Passed | another machine, or another kernel, finds the same |
+//! | any but Disputed | Suspect | something casts doubt on it, as when its worker may have spoilt another result |
+//! | Unaudited, Wanted, Suspect | Passed | another machine, or another kernel, finds the same |
 //! | any other | Disputed | a computation contradicts it |
-//! | Passed, Disputed | Wanted | the author of that second computation is shut out |
+//! | Passed, Disputed | Suspect | the author of that second computation is shut out |
 //!
 //! The coordinator [judges](super::dispute) a dispute, and whoever is wrong is *shut out*. That withdraws a worker's own
 //! results, whatever their status, and voids its audits of others.
@@ -99,7 +100,7 @@ impl AuditTask {
     pub fn kernel_to_avoid(&self, applicant: &Applicant) -> Option<KernelName> {
         let is_involved = self.source.involves(|worker| worker == applicant.worker);
         let shares_a_host = self.source.author().is_some_and(|author| author.host == *applicant.host);
-        if is_involved || shares_a_host || self.checks_the_kernel { Some(self.source.code().kernel) } else { None }
+        if is_involved || shares_a_host || self.checks_the_kernel { Some(self.source.main_kernel()) } else { None }
     }
 }
 
@@ -119,8 +120,8 @@ impl SecondComputation<'_> {
             Some(first_author) => self.author.is_apart_from(first_author),
             None => !first.involves(|worker| *worker == self.author.worker),
         };
-        let first_kernel = first.code().kernel;
-        is_apart || self.author.code.kernel != first_kernel || self.avoided_kernel == Some(&first_kernel)
+        let is_other_kernel = !first.has_used(&self.author.code.kernel);
+        is_apart || is_other_kernel || self.avoided_kernel == Some(&first.main_kernel())
     }
 }
 
@@ -167,7 +168,8 @@ impl Audits {
         self.track(result);
         let is_void = result.audit().auditor().is_some_and(|auditor| is_shut_out(&auditor.worker));
         if is_void {
-            self.change(result, AuditStatus::Wanted);
+            // It may have been suspect before that audit.
+            self.change(result, AuditStatus::Suspect);
         }
         is_void
     }
@@ -205,6 +207,24 @@ impl Audits {
         true
     }
 
+    /// Insists on an audit of `result`, even if it has had one. Gives whether that changed it.
+    pub fn suspect(&mut self, result: &mut StoredResult) -> bool {
+        if matches!(result.audit(), AuditStatus::Suspect | AuditStatus::Disputed(_)) {
+            return false;
+        }
+        self.change(result, AuditStatus::Suspect);
+        true
+    }
+
+    /// Opens a dispute over `result`, unless it has one. Gives whether that changed it.
+    pub fn dispute(&mut self, result: &mut StoredResult, challenge: Challenge) -> bool {
+        if matches!(result.audit(), AuditStatus::Disputed(_)) {
+            return false;
+        }
+        self.change(result, AuditStatus::Disputed(Box::new(challenge)));
+        true
+    }
+
     /// Wants an audit of `result` if `share` selects it. Gives whether that changed it.
     pub fn raise_to_share(&mut self, result: &mut StoredResult, share: f64) -> bool {
         result.draw().is_selected_by(share) && self.want(result)
@@ -236,8 +256,7 @@ impl Audits {
                 let Computation { shards, keep, findings, .. } = second.computation;
                 let found = FindingsDigest::of(findings);
                 let challenge = Challenge { author: second.author.clone(), shards: shards.clone(), keep: *keep, found };
-                self.change(result, AuditStatus::Disputed(Box::new(challenge)));
-                true
+                self.dispute(result, challenge)
             }
             Comparison::Confirms => {
                 let has_passed = matches!(result.audit(), AuditStatus::Passed { .. });
@@ -271,7 +290,7 @@ impl Audits {
         let start = result.computation().shards.start();
         match result.audit() {
             AuditStatus::Unaudited | AuditStatus::Passed { .. } => {}
-            AuditStatus::Wanted => {
+            AuditStatus::Wanted | AuditStatus::Suspect => {
                 let audit = WantedAudit { task: AuditTask::for_result(result), is_leased: false };
                 self.wanted.insert(start.clone(), audit);
             }

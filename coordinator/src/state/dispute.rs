@@ -126,10 +126,11 @@ impl Dispute {
             }
         };
 
-        let winning_kernel = winner.source.code().kernel;
-        let losing_kernel = loser.source.code().kernel;
-        let has_only_the_winners_kernel = kernels.iter().all(|&kernel| name_of(kernel) == winning_kernel);
-        if has_only_the_winners_kernel && losing_kernel != winning_kernel {
+        if let [only_kernel] = kernels
+            && let winning_kernel = name_of(*only_kernel)
+            && winner.source.has_used(&winning_kernel)
+            && let Some(losing_kernel) = loser.source.kernels().into_iter().find(|kernel| *kernel != winning_kernel)
+        {
             return Verdict::Unsettled(format!(
                 "the {winning_kernel} and {losing_kernel} kernels disagree on shards {shards}, \
                  and the coordinator's machine has no other kernel to decide"

@@ -35,6 +35,17 @@ pub fn compare(first: &Computation, second: &Computation) -> Comparison {
     if repeats_every_board { Comparison::Confirms } else { Comparison::Undecided }
 }
 
+/// Whether `whole` can be right together with all of `parts`. Those lie within it, and do not overlap each other.
+pub fn sum_fits<'a>(parts: impl Iterator<Item = &'a Computation>, whole: &Computation) -> bool {
+    let mut shards = BigUint::ZERO;
+    let mut sum = Tally::default();
+    for part in parts {
+        shards += part.shards.len();
+        sum.add(&part.findings.tally);
+    }
+    if shards == whole.shards.len() { sum == whole.findings.tally } else { is_part_of(&sum, &whole.findings.tally) }
+}
+
 /// If the shards of `outer` contain those of `inner`, whether so do its counts.
 fn counts_fit(inner: &Computation, outer: &Computation) -> bool {
     !outer.shards.covers(&inner.shards) || is_part_of(&inner.findings.tally, &outer.findings.tally)

@@ -97,7 +97,6 @@ impl StoredResult {
     }
 
     /// Whether [`join`](Self::join) would take `next`.
-    #[allow(dead_code, reason = "archives will use it")]
     pub fn can_join(&self, next: &Self) -> bool {
         let are_neighbours = self.computation.shards.end() == next.computation.shards.start();
         let fits_one_search = self.shards_through(next).len() <= ShardInterval::MAX_SEARCH_LEN.into();
@@ -112,12 +111,12 @@ impl StoredResult {
     ///
     /// # Panics
     /// Unless [`can_join`](Self::can_join) holds.
-    #[allow(dead_code, reason = "archives will use it")]
     pub fn join(&mut self, next: Self) {
         assert!(self.can_join(&next), "these results cannot be joined");
         let mut joined = self.take_credit();
         next.add_credit_to(&mut joined);
-        let is_wanted = self.audit == AuditStatus::Wanted || next.audit == AuditStatus::Wanted;
+        let either_is = |status: &AuditStatus| self.audit == *status || next.audit == *status;
+        let audit = [AuditStatus::Suspect, AuditStatus::Wanted].into_iter().find(either_is);
         let shards = self.shards_through(&next);
 
         let own = &mut self.computation;
@@ -133,7 +132,7 @@ impl StoredResult {
         own.shards = shards;
         own.cpu_time = own.cpu_time.saturating_add(next.cpu_time);
         own.source = Source::Joined(joined);
-        self.audit = if is_wanted { AuditStatus::Wanted } else { AuditStatus::Unaudited };
+        self.audit = audit.unwrap_or(AuditStatus::Unaudited);
     }
 
     fn shards_through(&self, later: &Self) -> ShardInterval {
@@ -171,6 +170,8 @@ pub enum AuditStatus {
     Unaudited,
     /// It is to be computed a second time.
     Wanted,
+    /// Likewise, because something has cast doubt on it. No new share spares it.
+    Suspect,
     /// A second computation contradicts it, so the coordinator is to compute both again.
     Disputed(Box<Challenge>),
     /// A second computation agreed.
@@ -178,10 +179,15 @@ pub enum AuditStatus {
 }
 
 impl AuditStatus {
-    /// Who made the second computation.
+    /// Whether it waits for a worker to compute it again.
+    pub fn awaits_auditor(&self) -> bool {
+        matches!(self, Self::Wanted | Self::Suspect)
+    }
+
+    /// Who made the second computation, whether that agreed or not.
     pub fn auditor(&self) -> Option<&Author> {
         match self {
-            Self::Unaudited | Self::Wanted => None,
+            Self::Unaudited | Self::Wanted | Self::Suspect => None,
             Self::Disputed(challenge) => Some(&challenge.author),
             Self::Passed { auditor } => Some(auditor),
         }

@@ -9,6 +9,8 @@ use super::provenance::{Code, Date, Period, Provenance};
 
 /// What stands for the worker, or the kernel, of a result that has more than one.
 const SEVERAL: &str = "several";
+/// The worker that is credited with shards that a merge had to search.
+const MERGE: &str = "merge";
 
 /// Who made one computation, where, with what, and when it was stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,6 +47,37 @@ pub enum Source {
 }
 
 impl Source {
+    /// Shards that a merge searched itself. Like a joined result, they have no author that could be shut out.
+    pub fn of_a_merge(code: &Code, date: Date) -> Self {
+        let mut joined = Joined { results: 1, ..Joined::default() };
+        joined.workers.insert(MERGE.parse().expect("this is a valid id"));
+        joined.provenance.add(code, Some(Period::at(date)));
+        Self::Joined(joined)
+    }
+
+    /// The worker who is to blame if it is wrong, if only one can be.
+    pub fn only_worker(&self) -> Option<&WorkerId> {
+        match self {
+            Self::Author(author) => Some(&author.worker),
+            Self::Joined(joined) => the_only(joined.workers.iter()).filter(|worker| worker.as_str() != MERGE),
+        }
+    }
+
+    /// Each kernel that computed any of it. One may be named twice.
+    pub fn kernels(&self) -> Vec<KernelName> {
+        self.provenance().entries().map(|(code, _)| code.kernel.clone()).collect()
+    }
+
+    pub fn has_used(&self, kernel: &KernelName) -> bool {
+        self.kernels().contains(kernel)
+    }
+
+    /// The kernel that a second computation should do without: a vector one if it has used any.
+    pub fn main_kernel(&self) -> KernelName {
+        let portable = name_of(Kernel::SCALAR);
+        self.kernels().into_iter().find(|kernel| *kernel != portable).unwrap_or(portable)
+    }
+
     pub fn author(&self) -> Option<&Author> {
         match self {
             Self::Author(author) => Some(author),
@@ -71,7 +104,7 @@ impl Source {
         }
     }
 
-    /// Its one worker, or `several`.
+    /// For a report: its one worker, or `several`.
     pub fn worker(&self) -> WorkerId {
         let only = match self {
             Self::Author(author) => Some(&author.worker),
@@ -80,7 +113,7 @@ impl Source {
         only.cloned().unwrap_or_else(|| SEVERAL.parse().expect("this is a valid id"))
     }
 
-    /// Its one code, as far as there is one. Else the kernel is `several`, or the release is unknown.
+    /// For a report: its one code, as far as there is one. Else the kernel is `several`, or the release is unknown.
     pub fn code(&self) -> Code {
         let provenance = self.provenance();
         let codes = || provenance.entries().map(|(code, _)| code);

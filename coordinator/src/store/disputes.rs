@@ -3,9 +3,10 @@
 use coinperm_proto::internal::WorkerId;
 use tracing::error;
 
-use super::runs::Store;
+use super::runs::{Store, pass_over_damaged_run};
 use crate::error::Error;
 use crate::state::dispute::{Dispute, Verdict};
+use crate::state::result::{Computation, StoredResult};
 use crate::state::summary::RunId;
 
 /// A run's earliest dispute, unless one of its disputes has been left unsettled.
@@ -57,12 +58,25 @@ pub fn apply_verdict(
         wrong.push((challenger.worker.clone(), reason.clone()));
     }
     if is_stored_wrong {
-        if let Some(author) = result.computation().source.author() {
-            wrong.push((author.worker.clone(), reason));
-        } else {
-            error!(run = %name, %shards, "a joined result is wrong, and is withdrawn; which worker erred is unknown");
-            store.change(id, |writer| writer.withdraw_where(|computation| computation.shards == *shards))?;
+        match result.computation().source.only_worker() {
+            Some(worker) => wrong.push((worker.clone(), reason)),
+            None => {
+                error!(run = %name, %shards, "a joined result is wrong; all the work of its workers is to be audited");
+                withdraw_joined(store, id, result.computation())?;
+            }
         }
     }
     Ok(wrong)
+}
+
+/// One of its workers has erred. Audits of their other results, in every run, will show which, if it erred again.
+fn withdraw_joined(store: &mut Store, id: RunId, wrong: &Computation) -> Result<(), Error> {
+    store.change(id, |writer| writer.withdraw_where(|computation| computation.shards == wrong.shards))?;
+    let had_a_hand = |worker: &WorkerId| wrong.source.involves(|other| other == worker);
+    let is_in_doubt = |result: &StoredResult| !result.is_audited() && result.computation().source.involves(had_a_hand);
+    let ids: Vec<RunId> = store.runs().map(|run| run.summary().id()).collect();
+    for id in ids {
+        pass_over_damaged_run(store.change(id, |writer| writer.suspect_where(is_in_doubt)))?;
+    }
+    Ok(())
 }

@@ -8,6 +8,7 @@ use coinperm_proto::internal::WorkerId;
 use crate::error::Error;
 use crate::ledger::ResultsTable;
 use crate::state::audits::{AuditPolicy, Audits, SecondComputation};
+use crate::state::overlap::sum_fits;
 use crate::state::recount::Recount;
 use crate::state::result::{AuditDraw, Computation, StoredResult};
 use crate::state::run::Run;
@@ -66,9 +67,21 @@ impl<'a> RunWriter<'a> {
 
     /// Compares a computation with every stored result that it overlaps. Gives those whose status that changed.
     pub fn compare(&mut self, second: SecondComputation, policy: AuditPolicy) -> Result<Vec<StoredResult>, Error> {
+        let overlapped = self.results.overlapping(&second.computation.shards)?;
+        let is_within = |result: &StoredResult| second.computation.shards.covers(&result.computation().shards);
+        let within = overlapped.iter().filter(|result| is_within(result));
+        // Where no one of them is contradicted but their sum is, any may be the wrong one.
+        let is_sum_contradicted = !sum_fits(within.map(StoredResult::computation), second.computation);
+
         let mut changed = Vec::new();
-        for mut result in self.results.overlapping(&second.computation.shards)? {
-            if self.run.change_audits(|audits| audits.compare_second(&mut result, second, policy)) {
+        for mut result in overlapped {
+            let is_changed = self.run.change_audits(|audits| {
+                let is_compared = audits.compare_second(&mut result, second, policy);
+                let is_in_doubt = is_sum_contradicted && is_within(&result) && !result.is_audited();
+                let is_suspected = is_in_doubt && audits.suspect(&mut result);
+                is_compared || is_suspected
+            });
+            if is_changed {
                 self.results.replace(&result)?;
                 changed.push(result);
             }
@@ -76,10 +89,30 @@ impl<'a> RunWriter<'a> {
         Ok(changed)
     }
 
-    /// Wants an audit of each stored result that holds any of `shards`, unless it has had one.
-    pub fn want_audits_of(&mut self, shards: &ShardInterval) -> Result<(), Error> {
+    /// Offers each stored result that holds any of `shards` to a transition of the audits.
+    pub fn change_audits_of(
+        &mut self,
+        shards: &ShardInterval,
+        transition: impl Fn(&mut Audits, &mut StoredResult) -> bool,
+    ) -> Result<(), Error> {
         for result in self.results.overlapping(shards)? {
-            self.change_audit(result.computation().shards.start(), Audits::want)?;
+            self.change_audit(result.computation().shards.start(), &transition)?;
+        }
+        Ok(())
+    }
+
+    /// Insists on an audit of each stored result that matches.
+    pub fn suspect_where(&mut self, matches: impl Fn(&StoredResult) -> bool) -> Result<(), Error> {
+        let mut starts = Vec::new();
+        self.results.for_each::<Error>(|result| {
+            let result = result?;
+            if matches(&result) {
+                starts.push(result.computation().shards.start().clone());
+            }
+            Ok(())
+        })?;
+        for start in starts {
+            self.change_audit(&start, Audits::suspect)?;
         }
         Ok(())
     }
@@ -139,18 +172,18 @@ impl<'a> RunWriter<'a> {
             }
             recount.add(&result).map_err(|fault| Error::damaged_run(self.run.summary().name(), fault))?;
             if self.run.change_audits(|audits| audits.adopt(&mut result, is_shut_out)) {
-                voided_audits.push(start);
+                voided_audits.push((start, result.audit().clone()));
             }
             Ok(())
         })?;
         for start in withdrawn_starts {
             self.results.delete(&start)?;
         }
-        // They are read again, since all of them might not fit in memory. The run's own audits have the change already.
-        for start in voided_audits {
-            if let Some(mut result) = self.results.holding(&start)? {
-                Audits::default().adopt(&mut result, is_shut_out);
-                self.results.replace(&result)?;
+        // They are read again, since all of them might not fit in memory.
+        for (start, status) in voided_audits {
+            if let Some(result) = self.results.holding(&start)? {
+                let draw = result.draw();
+                self.results.replace(&StoredResult::new(result.into_computation(), draw, status))?;
             }
         }
 

@@ -56,10 +56,10 @@ pub fn as_json(outcome: &Outcome) -> VerificationJson<'_> {
     let Outcome { report, accounts, checks, .. } = outcome;
     let with_histograms = accounts.is_none();
     VerificationJson {
-        name: report.name.as_str(),
-        status: report.status.name(),
-        gaps: report.gaps.iter().map(ShardInterval::to_string).collect(),
-        gap_count: report.gap_count,
+        name: outcome.name.as_str(),
+        status: outcome.status(),
+        gaps: report.iter().flat_map(|report| &report.gaps).map(ShardInterval::to_string).collect(),
+        gap_count: report.as_ref().map_or(0, |report| report.gap_count),
         ranges: accounts.as_ref().map(|accounts| accounts.ranges),
         boards: accounts.as_ref().map(|accounts| accounts.boards.to_string()),
         ok: outcome.wrong_ranges().is_empty(),

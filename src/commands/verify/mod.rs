@@ -71,7 +71,10 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
     };
     let ledger = Ledger::open(&folder)?;
     let reader = RunReader::open(&ledger, &args.name)?;
-    let report = reader.report(&folder.live_state())?;
+    let report = match reader.report(&folder.live_state()) {
+        Err(Error::Unbalanced(..) | Error::Unsettled(..)) if args.range.is_some() => None,
+        report => Some(report?),
+    };
     let outcome = verify(&reader, report, args, recompute)?;
     print_either(json, &json::as_json(&outcome), || text::as_text(&outcome))?;
 
@@ -85,11 +88,13 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
     Ok(())
 }
 
-fn verify(reader: &RunReader, report: Report, args: &Args, recompute: Recompute) -> Result<Outcome> {
+fn verify(reader: &RunReader, report: Option<Report>, args: &Args, recompute: Recompute) -> Result<Outcome> {
     let (accounts, plan) = match &args.range {
         Some(shards) => (None, plan_ranges(reader, shards, args.kernel)?),
         None => {
-            if report.kept >= BOARDS_WORTH_A_NOTICE {
+            if let Some(report) = &report
+                && report.kept >= BOARDS_WORTH_A_NOTICE
+            {
                 info!("checking the accounts, and walking {} again", counted(report.kept, "kept board"));
             }
             let mut accounts = check_accounts(reader, args.sample, args.kernel)?;
@@ -103,7 +108,8 @@ fn verify(reader: &RunReader, report: Report, args: &Args, recompute: Recompute)
     for planned in &plan {
         checks.push(check_range(reader, planned, recompute)?);
     }
-    Ok(Outcome { report, accounts, checks, share_recomputed })
+    let is_archive = args.state.folder().path().is_file();
+    Ok(Outcome { name: reader.name().clone(), report, accounts, is_archive, checks, share_recomputed })
 }
 
 /// The stored ranges that hold any of `shards`.

@@ -1,6 +1,6 @@
 //! What `verify` says in words: what it has established, and what it has not.
 
-use coinperm_coordinator::internal::{Accounts, AuditRecord, RangeCheck, Status};
+use coinperm_coordinator::internal::{Accounts, AuditSummary, RangeCheck, Report, Status};
 use coinperm_formats::words::{counted, fields, grouped, rounded};
 
 use super::outcome::Outcome;
@@ -11,14 +11,15 @@ const GAPS_SHOWN: usize = 20;
 
 pub fn as_text(outcome: &Outcome) -> String {
     let mut lines = Vec::new();
-    if let Some(accounts) = &outcome.accounts {
-        lines.push(("perfect", perfect(&outcome.report)));
+    if let Some((report, accounts)) = outcome.whole_run() {
+        lines.push(("perfect", perfect(report)));
         lines.push(("audits", describe_audits(&accounts.audits)));
     }
     for check in &outcome.checks {
         lines.push(("recomputed", describe_check(check)));
     }
-    let mut text = fields(&heading(&outcome.report), &lines);
+    let heading = outcome.report.as_ref().map_or_else(|| format!("{}: no count to give", outcome.name), heading);
+    let mut text = fields(&heading, &lines);
     for (title, sentences) in [("Established", established(outcome)), ("Not established", not_established(outcome))] {
         if !sentences.is_empty() {
             text += &format!("\n{title}:\n");
@@ -30,7 +31,7 @@ pub fn as_text(outcome: &Outcome) -> String {
     text
 }
 
-fn describe_audits(audits: &AuditRecord) -> String {
+fn describe_audits(audits: &AuditSummary) -> String {
     if audits.passed == 0 {
         return "none has passed".to_owned();
     }
@@ -60,11 +61,11 @@ pub fn percentage(share: f64) -> String {
 
 pub fn established(outcome: &Outcome) -> Vec<String> {
     let mut sentences = Vec::new();
-    if let Some(accounts) = &outcome.accounts {
-        if let Status::Complete { theorem: Some(theorem) } = &outcome.report.status {
+    if let Some((report, accounts)) = outcome.whole_run() {
+        if let Status::Complete { theorem: Some(theorem) } = &report.status {
             return vec![format!("The count is 0 by a theorem: {theorem}.")];
         }
-        sentences.extend(established_by_accounts(outcome, accounts));
+        sentences.extend(established_by_accounts(report, accounts, outcome.is_archive));
     }
     if !outcome.checks.is_empty() && outcome.wrong_ranges().is_empty() {
         let which = if outcome.has_recomputed_all() {
@@ -78,13 +79,14 @@ pub fn established(outcome: &Outcome) -> Vec<String> {
     sentences
 }
 
-fn established_by_accounts(outcome: &Outcome, accounts: &Accounts) -> Vec<String> {
+fn established_by_accounts(report: &Report, accounts: &Accounts, is_archive: bool) -> Vec<String> {
     let ranges = counted(accounts.ranges, "range");
+    let totals = if is_archive { "The report's counts are their sums." } else { "They add up to the stored totals." };
     let mut sentences = vec![
         "What is stored passes its checksums.".to_owned(),
-        format!("The results, of {ranges}, obey the laws of a tally, never overlap, and add up to the totals."),
+        format!("The results, of {ranges}, obey the laws of a tally, and never overlap. {totals}"),
     ];
-    if outcome.report.gap_count == 0 {
+    if report.gap_count == 0 {
         sentences.push("They cover the whole space.".to_owned());
     }
     if accounts.boards > 0 {
@@ -95,27 +97,29 @@ fn established_by_accounts(outcome: &Outcome, accounts: &Accounts) -> Vec<String
 }
 
 pub fn not_established(outcome: &Outcome) -> Vec<String> {
-    let report = &outcome.report;
-    if matches!(report.status, Status::Complete { theorem: Some(_) }) {
+    let report = outcome.report.as_ref();
+    if report.is_some_and(|report| matches!(report.status, Status::Complete { theorem: Some(_) })) {
         return Vec::new();
     }
     let mut sentences = Vec::new();
-    match &outcome.accounts {
-        Some(accounts) => sentences.extend(not_established_by_accounts(outcome, accounts)),
+    match outcome.whole_run() {
+        Some((report, accounts)) => sentences.extend(not_established_by_accounts(outcome, report, accounts)),
         None => sentences.push("Anything of the other ranges, or of the totals.".to_owned()),
     }
     if outcome.checks.iter().any(|check| !check.is_other_kernel) {
         sentences
             .push("That the kernel is right: where the same code ran twice, only the machine was checked.".to_owned());
     }
-    let shared_code =
-        if report.symmetries > 1 { "the shards' order and the symmetry reduction" } else { "the shards' order" };
+    let shared_code = if report.is_some_and(|report| report.symmetries > 1) {
+        "the shards' order and the symmetry reduction"
+    } else {
+        "the shards' order"
+    };
     sentences.push(format!("That the code which all kernels share is right, such as {shared_code}."));
     sentences
 }
 
-fn not_established_by_accounts(outcome: &Outcome, accounts: &Accounts) -> Vec<String> {
-    let report = &outcome.report;
+fn not_established_by_accounts(outcome: &Outcome, report: &Report, accounts: &Accounts) -> Vec<String> {
     let mut sentences = Vec::new();
     if report.gap_count > 0 {
         sentences.push(format!("A final count, since the run has not searched {}.", gaps(report, GAPS_SHOWN)));

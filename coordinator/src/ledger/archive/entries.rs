@@ -82,6 +82,7 @@ pub fn write_result(result: &StoredResult, previous_end: &BigUint) -> ArchivedRe
     match result.audit() {
         AuditStatus::Unaudited => entry.set_mark(AuditMark::Unaudited),
         AuditStatus::Wanted => entry.set_mark(AuditMark::Wanted),
+        AuditStatus::Suspect => entry.set_mark(AuditMark::Suspect),
         AuditStatus::Passed { .. } => entry.set_mark(AuditMark::Passed),
         AuditStatus::Disputed(challenge) => {
             entry.set_mark(AuditMark::Disputed);
@@ -100,6 +101,7 @@ pub fn read_result(entry: ArchivedResult, previous_end: &BigUint) -> Option<Stor
     let status = match AuditMark::try_from(entry.mark).ok()? {
         AuditMark::Unaudited => AuditStatus::Unaudited,
         AuditMark::Wanted => AuditStatus::Wanted,
+        AuditMark::Suspect => AuditStatus::Suspect,
         AuditMark::Passed => AuditStatus::Passed { auditor: auditor()? },
         AuditMark::Disputed => {
             let found = FindingsDigest::from_bytes(entry.second_digest);

@@ -40,7 +40,9 @@ impl ArchiveContents {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.run.summary().is_complete()
+        let run = self.run.summary();
+        let is_balanced = run.space().check_whole_tally(&run.coverage().total()).is_ok();
+        run.is_complete() && is_balanced && run.record().unsettled.is_none()
     }
 }
 

@@ -125,6 +125,27 @@ fn a_host_confirms_itself_only_if_it_was_told_to_use_another_kernel() {
 }
 
 #[test]
+fn a_worker_does_not_confirm_its_own_share_of_a_joined_result_on_the_same_kernel() {
+    let on_kernel = |start, id, kernel: &str| {
+        let mut author = author(id);
+        author.code.kernel = kernel.parse().unwrap();
+        Computation { source: Source::Author(author), ..computed(start, id, 5) }
+    };
+    let stored = |computation| StoredResult::new(computation, AuditDraw::LAST, AuditStatus::Wanted);
+    let mut result = stored(on_kernel(0, "a", "scalar"));
+    result.join(stored(on_kernel(10, "b", "avx2")));
+    let mut audits = Audits::default();
+    audits.adopt(&mut result, |_| false);
+
+    let again = Computation { source: on_kernel(0, "b", "avx2").source, ..result.computation().clone() };
+    assert!(!offer(&mut audits, &mut result, &again, EVERYTHING));
+    let Author { worker, host, .. } = &author("b");
+    let applicant = Applicant { worker, host, process: ProcessId::new(1), is_alone: true, is_on_only_host: true };
+    let task = audits.wanted_at(&BigUint::ZERO).unwrap();
+    assert_eq!(task.kernel_to_avoid(&applicant).unwrap().as_str(), "avx2");
+}
+
+#[test]
 fn the_word_of_an_auditor_who_is_shut_out_is_void() {
     for hits in [5, 6] {
         let (mut audits, mut result) = one_result(EVERYTHING);
@@ -135,7 +156,8 @@ fn the_word_of_an_auditor_who_is_shut_out_is_void() {
 
         let mut audits = Audits::default();
         assert!(audits.adopt(&mut result, |id| id.as_str() == "b"));
-        assert_eq!(*result.audit(), AuditStatus::Wanted);
+        assert!(!audits.lower_to_share(&mut result, 0.0));
+        assert_eq!(*result.audit(), AuditStatus::Suspect);
         assert_eq!(audits.counts(), AuditCounts { pending: 1, passed: 0 });
         assert_eq!(audits.earliest_dispute(), None);
     }
