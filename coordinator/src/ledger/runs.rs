@@ -95,6 +95,9 @@ impl<'a> RunsTable<'a> {
             if let Err(imbalance) = run.space.check_tally(&finished.tally, shard_count) {
                 return Err(Error::damaged_run(&run.name, imbalance));
             }
+            if coverage.kept().checked_add(finished.kept).is_none() {
+                return Err(Error::damaged_run(&run.name, "the totals have more kept boards than any run can"));
+            }
             coverage.add(finished);
         }
         Ok(coverage)

@@ -210,15 +210,11 @@ impl<'a> RunReader<'a> {
         let run = self.summary();
         let mut left = run.kept().min(most) as usize;
         self.ledger.results(run.id()).for_each_with_boards::<Failure>(|result| {
-            let Computation { shards, findings, .. } = result.into_computation();
-            let mut places = findings.kept;
-            places.truncate(left);
-            left -= places.len();
-            let is_in_space = |offset: u64| shards.start() + offset < *run.space().shard_count();
-            if !places.last().is_none_or(|last| is_in_space(last.offset)) {
-                return Err(Error::damaged_run(run.name(), "a kept board lies outside the space").into());
-            }
-            for board in run.space().boards(shards.start(), places) {
+            let Computation { shards, mut findings, .. } = result.into_computation();
+            findings.kept.truncate(left);
+            left -= findings.kept.len();
+            let boards = run.space().kept_boards(&findings, &shards);
+            for board in boards.map_err(|fault| Error::damaged_run(run.name(), fault))? {
                 visit(board)?;
             }
             Ok(if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

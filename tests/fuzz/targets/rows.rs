@@ -199,3 +199,39 @@ fn rows_of<Value>(connection: &Connection, table: &str, read: fn(&Row) -> rusqli
     let mut statement = connection.prepare(&format!("SELECT * FROM {table}")).unwrap();
     statement.query_map([], read).unwrap().map(Result::unwrap).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use coinperm_core::Place;
+    use coinperm_proto::internal::records::{ResultRecord, StretchRecord};
+    use coinperm_proto::{decode_places, encode_places};
+
+    use super::*;
+
+    fn tables_with_boards() -> Tables {
+        tables_of(samples().remove(0))
+    }
+
+    #[test]
+    fn a_kept_board_past_the_end_of_its_shard_is_refused() {
+        let mut tables = tables_with_boards();
+        let row = tables.results.iter_mut().find(|row| row.kept > 0).unwrap();
+        let mut record = ResultRecord::decode(&row.record[..]).unwrap();
+        let count = decode_places(&record.boards).unwrap().len() as u32;
+        let places: Vec<Place> = (0..count).map(|index| Place { offset: 0, suffix: 1_000_000 + index }).collect();
+        record.boards = encode_places(&places);
+        row.record = record.encode_to_vec();
+        assert_eq!(feed(&tables.encode_to_vec()), None);
+    }
+
+    #[test]
+    fn totals_with_more_kept_boards_than_can_be_counted_are_refused() {
+        let mut tables = tables_with_boards();
+        let mut record = StretchRecord::decode(&tables.stretches[0].record[..]).unwrap();
+        record.kept = u64::MAX;
+        tables.stretches[0].record = record.encode_to_vec();
+        record.end = vec![2, 0];
+        tables.stretches.push(StretchRow { run: 1, start: vec![2, 1, 0], record: record.encode_to_vec() });
+        assert_eq!(feed(&tables.encode_to_vec()), None);
+    }
+}
