@@ -35,6 +35,7 @@ fn a_coordinator_stops_when_its_ledger_is_deleted_moved_or_replaced() {
         "mv s moved",
         "rm s/ledger.sqlite",
         "rm s/ledger.sqlite-wal",
+        "rm s/ledger.sqlite-shm",
         "cp other/ledger.sqlite draft && mv draft s/ledger.sqlite",
         "cp other/ledger.sqlite s/ledger.sqlite",
     ];
@@ -52,6 +53,53 @@ fn a_coordinator_stops_when_its_ledger_is_deleted_moved_or_replaced() {
         } else if mishap.starts_with("mv") {
             assert_eq!(run_names(&sandbox, "moved"), ["job"]);
         }
+    }
+}
+
+#[test]
+fn no_request_is_written_beside_an_owner_whose_shm_is_deleted() {
+    let sandbox = Sandbox::new();
+    let coordinator = sandbox.start_coordinator("--state s");
+    sandbox.text(&format!("submit --size 3 --name job {}", coordinator.flag));
+    coordinator.process.signal("STOP");
+    fs::remove_file(sandbox.path("s/ledger.sqlite-shm")).unwrap();
+    sandbox.run("pause job --state s").expect(1, "was deleted, moved or replaced");
+    assert!(!sandbox.path("s/ledger.sqlite-shm").exists());
+
+    coordinator.process.signal("CONT");
+    coordinator.process.wait().expect(1, "was deleted, moved or replaced");
+    assert_eq!(run_names(&sandbox, "s"), ["job"]);
+}
+
+#[test]
+fn a_coordinator_stops_when_a_backup_from_before_a_checkpoint_is_copied_over_its_ledger() {
+    let sandbox = Sandbox::new();
+    sandbox.text("search --size 2 --name old --state s");
+    fs::copy(sandbox.path("s/ledger.sqlite"), sandbox.path("backup")).unwrap();
+    let coordinator = sandbox.start_coordinator("--state s");
+    sandbox.text(&format!("submit --size 3 --name first {}", coordinator.flag));
+    // While this snapshot lasts the log is not begun again, so it still has the backup's mark.
+    let reader = Connection::open(sandbox.path("s/ledger.sqlite")).unwrap();
+    reader.execute_batch("BEGIN; SELECT count(*) FROM runs").unwrap();
+    edit_ledger(&sandbox, "s", "PRAGMA wal_checkpoint(PASSIVE)");
+    sandbox.text(&format!("submit --size 3 --name second {}", coordinator.flag));
+
+    // The file is never seen cut short, which would be enough to stop its owner.
+    sandbox.shell("dd if=backup of=s/ledger.sqlite bs=1048576 conv=notrunc").wait().expect_success();
+    coordinator.process.wait().expect(1, "was deleted, moved or replaced");
+}
+
+#[test]
+fn sigterm_ends_an_owner_that_is_waiting_to_open_its_ledger() {
+    let sandbox = Sandbox::new();
+    sandbox.text("search --size 2 --state s");
+    let shell = Connection::open(sandbox.path("s/ledger.sqlite")).unwrap();
+    shell.execute_batch("BEGIN IMMEDIATE").unwrap();
+    for command in ["search --size 3", "coordinator --listen 127.0.0.1:0"] {
+        let owner = sandbox.spawn(&format!("{command} --state s"));
+        owner.wait_for_log("another process is writing");
+        owner.signal("TERM");
+        assert_eq!(owner.wait().code, None, "{command}");
     }
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use rusqlite::Connection;
 use rusqlite::config::DbConfig;
 
-use crate::support::files::{assert_unchanged, contents, finish_and_crash, run_names};
+use crate::support::files::{assert_unchanged, contents, edit_ledger, finish_and_crash, run_names};
 use crate::support::fixtures::fixture;
 use crate::support::sandbox::Sandbox;
 
@@ -18,6 +18,10 @@ const KEPT_LOG: &str = "s/ledger.sqlite-stale-wal-1";
 fn assert_log_is_ignored(sandbox: &Sandbox, names: &[&str]) {
     let before = contents(&sandbox.path("s"));
     assert_eq!(run_names(sandbox, "s"), names);
+    for reader in ["status --state s", "merge --salvage s --state salvaged"] {
+        let exit = sandbox.run(reader).expect_success();
+        assert_eq!(exit.log.matches("ignoring s/ledger.sqlite-wal").count(), 1, "{exit:?}");
+    }
     assert_unchanged(&sandbox.path("s"), &before);
 
     // Steering writes before it owns the folder.
@@ -72,6 +76,22 @@ fn a_later_copy_loses_no_work() {
     sandbox.text("search --size 2 --name second --state scratch");
     fs::copy(sandbox.path("scratch/ledger.sqlite"), sandbox.path(LEDGER)).unwrap();
     assert_log_is_ignored(&sandbox, &["first", "second"]);
+}
+
+#[test]
+fn a_flipped_bit_in_the_ledgers_mark_does_not_cost_its_log() {
+    let sandbox = Sandbox::new();
+    finish_and_crash(&sandbox, "s", "--size 3 --name job");
+    let mut bytes = fs::read(sandbox.path(LEDGER)).unwrap();
+    let label = b"coinperm commit mark";
+    // The first mark follows the label. An earlier version of the row may linger after it.
+    let start = bytes.windows(label.len()).position(|window| window == label).unwrap();
+    bytes[start + label.len()] ^= 1;
+    fs::write(sandbox.path(LEDGER), bytes).unwrap();
+
+    assert_eq!(sandbox.json("status job --state s")["perfect"], "10944");
+    sandbox.text("search --size 2 --name new --state s");
+    assert_eq!(run_names(&sandbox, "s"), ["job", "new"]);
 }
 
 #[test]
@@ -138,4 +158,30 @@ fn a_log_of_the_first_release_is_not_laid_over_another_ledger() {
         fs::copy(sandbox.path("other/ledger.sqlite"), sandbox.path(LEDGER)).unwrap();
         assert_log_is_ignored(&sandbox, &["other"]);
     }
+}
+
+#[test]
+fn a_log_of_the_first_release_is_not_laid_over_another_ledger_of_that_release() {
+    let sandbox = Sandbox::new();
+    crash_first_release(&sandbox, UNMARKED_LOGS[0]);
+    fs::create_dir(sandbox.path("other")).unwrap();
+    fs::write(sandbox.path("other/ledger.sqlite"), fs::read(sandbox.path(LEDGER)).unwrap()).unwrap();
+    edit_ledger(&sandbox, "other", "UPDATE folder SET secret = randomblob(32)");
+    fs::copy(sandbox.path("other/ledger.sqlite"), sandbox.path(LEDGER)).unwrap();
+    assert_eq!(run_names(&sandbox, "s"), run_names(&sandbox, "other"));
+}
+
+#[test]
+fn a_log_of_the_first_release_is_not_laid_over_a_migrated_copy_of_its_ledger() {
+    let sandbox = Sandbox::new();
+    crash_first_release(&sandbox, UNMARKED_LOGS[0]);
+    sandbox.text("search --size 2 --name new --state source");
+    sandbox.shell("cp -r s copy").wait().expect_success();
+    // A merge leaves the key and the count of owners as they were.
+    sandbox.text("merge source --state copy");
+    fs::copy(sandbox.path("copy/ledger.sqlite"), sandbox.path(LEDGER)).unwrap();
+
+    assert_eq!(run_names(&sandbox, "s"), run_names(&sandbox, "copy"));
+    sandbox.run("search --size 2 --name new --state s").expect(0, "no longer here");
+    assert_eq!(run_names(&sandbox, "s"), run_names(&sandbox, "copy"));
 }

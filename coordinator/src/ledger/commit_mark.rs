@@ -1,6 +1,6 @@
-//! Tells whether a write-ahead log continues the ledger that it lies beside.
+//! The marks that tie a write-ahead log to its ledger.
 //!
-//! SQLite cannot tell, and lays any log over any file. So each commit stores a random *mark*, with the mark before it.
+//! Each commit stores a random *mark*, with the mark before it.
 //! Say that the main file has mark `a`, and the log then takes three commits:
 //!
 //! ```text
@@ -9,15 +9,11 @@
 //! ```
 //!
 //! Checkpoints bring the main file to `b`, `c` or `d`. A main file with any other mark is an earlier copy, a later one,
-//! or another ledger, and this log would ruin it.
-
-use std::fs;
-use std::io::ErrorKind;
-use std::path::PathBuf;
+//! or another ledger, and this log would ruin it. A mark ends in its own CRC, so that a damaged one is not taken for
+//! another ledger's.
 
 use rusqlite::Connection;
 use rusqlite::types::Value;
-use tracing::warn;
 
 use super::connect;
 use super::folder::Folder;
@@ -26,18 +22,8 @@ use crate::error::Error;
 
 /// The row has this beside the marks, so that its page is known in a log without the help of a schema.
 const LABEL: &str = "coinperm commit mark";
-/// The table `folder` is the first that a ledger gets.
-const FOLDER_TABLE_PAGE: u32 = 2;
-
-/// What lies beside a ledger.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LogKind {
-    /// No log, or one with nothing in it.
-    Empty,
-    Own,
-    /// The log of a ledger that has since been replaced.
-    Stale,
-}
+/// Every ledger of this format or a later one has marks.
+const FIRST_MARKED_FORMAT: u32 = 2;
 
 /// Gives a ledger its first mark, unless it has one. Call it within a transaction.
 pub fn begin_marking(connection: &Connection) -> Result<(), Error> {
@@ -52,10 +38,15 @@ pub fn begin_marking(connection: &Connection) -> Result<(), Error> {
 /// Marks the transaction that is about to be committed, if the ledger has marks.
 pub fn mark(connection: &Connection) -> Result<(), Error> {
     if has_table(connection)? {
-        let sql = "UPDATE commit_mark SET previous = current, current = randomblob(16)";
-        connection.prepare_cached(sql)?.execute([])?;
+        let mut mark: Vec<u8> = connection.prepare_cached("SELECT randomblob(16)")?.query_row([], |row| row.get(0))?;
+        mark.extend(checksum(&mark));
+        connection.prepare_cached("UPDATE commit_mark SET previous = current, current = ?")?.execute([mark])?;
     }
     Ok(())
+}
+
+fn checksum(random_bytes: &[u8]) -> [u8; 4] {
+    crc32fast::hash(random_bytes).to_be_bytes()
 }
 
 fn has_table(connection: &Connection) -> Result<bool, Error> {
@@ -66,141 +57,45 @@ fn has_table(connection: &Connection) -> Result<bool, Error> {
 /// It is empty in a ledger that only the first release has written.
 pub fn current_mark(connection: &Connection) -> Result<Vec<u8>, Error> {
     if !has_table(connection)? {
+        let format: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        if format >= FIRST_MARKED_FORMAT {
+            return Err(Error::Damaged("its commit mark is missing".to_owned()));
+        }
         return Ok(Vec::new());
     }
     // Halfway through a checkpoint the table's page may be another's. Then no row has the label, which reads as damage.
-    Ok(connection.query_row("SELECT current FROM commit_mark WHERE label = ?", [LABEL], |row| row.get(0))?)
+    let mark: Vec<u8> =
+        connection.query_row("SELECT current FROM commit_mark WHERE label = ?", [LABEL], |row| row.get(0))?;
+    match mark.split_last_chunk() {
+        Some((random_bytes, stored)) if checksum(random_bytes) == *stored => Ok(mark),
+        _ => Err(Error::Damaged("its commit mark fails its checksum".to_owned())),
+    }
 }
 
-/// Judges the log of a folder that has a ledger. No owner may make a checkpoint meanwhile.
-pub fn judge_log(folder: &Folder) -> Result<LogKind, Error> {
-    let log_path = folder.log_path();
-    let Some(mut log) = Log::open(&log_path).map_err(Error::file(&log_path))? else {
-        return Ok(LogKind::Empty);
-    };
-    let main_file = connect::to_main_file_of_any_length(&folder.ledger_path())?;
-    let main_mark = match current_mark(&main_file) {
-        // Nothing speaks against the log, and it may hold a sound version of the damaged page.
-        Err(Error::Damaged(_)) => return Ok(LogKind::Own),
-        mark => mark?,
-    };
-
-    let mut has_marks = false;
-    // The log began on a ledger with no mark, and the main file has none. But all such ledgers look alike in that.
-    let mut is_first_to_mark = false;
-    let mut folder_rows = Vec::new();
-    while let Some(frame) = log.next_frame().map_err(Error::file(&log_path))? {
-        if let Some([previous, current]) = marks_in(&frame) {
-            if main_mark.is_empty() && previous.is_empty() {
-                is_first_to_mark = true;
-            } else if main_mark == previous || main_mark == current {
-                return Ok(LogKind::Own);
-            }
-            has_marks = true;
-        }
-        folder_rows.extend(folder_row_in(&frame));
-    }
-    if has_marks && !is_first_to_mark {
-        return Ok(LogKind::Stale);
-    }
-    judge_unmarked(folder, &main_file, folder_rows)
+/// The mark that the main file has, without its log.
+pub fn main_file_mark(folder: &Folder) -> Result<Vec<u8>, Error> {
+    current_mark(&connect::to_main_file_of_any_length(&folder.ledger_path())?)
 }
 
-/// Whether the log has a commit that was made on this mark, or that made it.
-pub fn log_has_mark(folder: &Folder, mark: &[u8]) -> Result<bool, Error> {
+/// The marks that the log's commits were made on or made, oldest first. Above, they are `a b b c c d`.
+pub fn marks_in_log(folder: &Folder) -> Result<Vec<Vec<u8>>, Error> {
     let log_path = folder.log_path();
+    let mut marks = Vec::new();
     let Some(mut log) = Log::open(&log_path).map_err(Error::file(&log_path))? else {
-        return Ok(false);
+        return Ok(marks);
     };
     while let Some(frame) = log.next_frame().map_err(Error::file(&log_path))? {
-        if marks_in(&frame).is_some_and(|[previous, current]| previous == mark || current == mark) {
-            return Ok(true);
-        }
+        marks.extend(marks_in(&frame).into_iter().flatten());
     }
-    Ok(false)
+    Ok(marks)
 }
 
-fn marks_in(frame: &Frame) -> Option<[Vec<u8>; 2]> {
+/// The previous mark and the current one, if this is the page that has them.
+pub fn marks_in(frame: &Frame) -> Option<[Vec<u8>; 2]> {
     match &Page::new(frame.page_number, &frame.page).only_row()?[..] {
         [Value::Text(label), Value::Blob(previous), Value::Blob(current)] if label == LABEL => {
             Some([previous.clone(), current.clone()])
         }
         _ => None,
-    }
-}
-
-/// A ledger's random secret, and how many owners it has had.
-type FolderRow = (Vec<u8>, i64);
-
-fn folder_row_in(frame: &Frame) -> Option<FolderRow> {
-    if frame.page_number != FOLDER_TABLE_PAGE {
-        return None;
-    }
-    match &Page::new(frame.page_number, &frame.page).only_row()?[..] {
-        [Value::Blob(secret), Value::Integer(openings), ..] => Some((secret.clone(), *openings)),
-        _ => None,
-    }
-}
-
-/// The first release made no marks. Its log has the folder's row until its first checkpoint, and that serves instead.
-fn judge_unmarked(folder: &Folder, main_file: &Connection, logged_rows: Vec<FolderRow>) -> Result<LogKind, Error> {
-    let own_row = main_file.query_row("SELECT secret, openings FROM folder", [], |row| FolderRow::try_from(row));
-    let Ok((own_secret, own_openings)) = own_row else {
-        return judge_by_outcome(folder);
-    };
-    let (Some((secret, first_openings)), Some((_, last_openings))) = (logged_rows.first(), logged_rows.last()) else {
-        return judge_by_outcome(folder);
-    };
-    let possible_openings = first_openings.saturating_sub(1)..=*last_openings;
-    if own_secret == *secret && possible_openings.contains(&own_openings) {
-        Ok(LogKind::Own)
-    } else {
-        Ok(LogKind::Stale)
-    }
-}
-
-/// With nothing else to go by, a log is stale if it makes a damaged ledger of a sound one.
-fn judge_by_outcome(folder: &Folder) -> Result<LogKind, Error> {
-    let path = folder.ledger_path();
-    if is_sound(&connect::to_main_file_and_log(&path)?)? || !is_sound(&connect::to_main_file(&path)?)? {
-        Ok(LogKind::Own)
-    } else {
-        Ok(LogKind::Stale)
-    }
-}
-
-fn is_sound(connection: &Connection) -> Result<bool, Error> {
-    let verdict = connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0));
-    match verdict.map_err(Error::from) {
-        Ok(verdict) => Ok(verdict == "ok"),
-        Err(Error::Damaged(_)) => Ok(false),
-        Err(other) => Err(other),
-    }
-}
-
-/// Moves the log out of SQLite's way. It is kept, since the ledger that it continues may be somewhere else.
-pub fn set_log_aside(folder: &Folder) -> Result<(), Error> {
-    let log_path = folder.log_path();
-    let has_content = fs::metadata(&log_path).is_ok_and(|metadata| metadata.len() > 0);
-    if has_content {
-        let place = free_place(folder);
-        fs::rename(&log_path, &place).map_err(Error::file(&log_path))?;
-        warn!("{} was left by a ledger that is no longer here; it is now {}", log_path.display(), place.display());
-    }
-    let index_path = folder.log_index_path();
-    match fs::remove_file(&index_path) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::File { path: index_path, cause }),
-        _ => Ok(()),
-    }
-}
-
-fn free_place(folder: &Folder) -> PathBuf {
-    let mut number = 1;
-    loop {
-        let place = folder.path().join(format!("ledger.sqlite-stale-wal-{number}"));
-        if !place.exists() {
-            return place;
-        }
-        number += 1;
     }
 }

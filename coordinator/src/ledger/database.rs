@@ -7,11 +7,12 @@ use std::path::Path;
 
 use rusqlite::{CachedStatement, Connection, Params};
 
-use super::commit_mark::{self, LogKind};
+use super::commit_mark;
 use super::connect;
 use super::folder::{Folder, Lock};
 use super::owning::Owning;
 use super::reading::Reading;
+use super::stale_log::{self, LogKind};
 use crate::error::Error;
 
 /// The version of the format, in SQLite's `user_version`.
@@ -145,10 +146,10 @@ impl Database {
         }
         let lock = folder.lock()?;
         if !path.try_exists().map_err(Error::file(&path))? {
-            commit_mark::set_log_aside(folder)?;
+            stale_log::set_log_aside(folder)?;
             create(folder)?;
-        } else if commit_mark::judge_log(folder)? == LogKind::Stale {
-            commit_mark::set_log_aside(folder)?;
+        } else if stale_log::judge_log(folder)? == LogKind::Stale {
+            stale_log::set_log_aside(folder)?;
         }
         let connection = connect::to_write(&path)?;
         read_format(&connection)?;
@@ -163,12 +164,15 @@ impl Database {
         };
         let folder = reading.folder();
         folder.check_file_system()?;
-        if !folder.has_owner_at_work()? && commit_mark::judge_log(folder)? == LogKind::Stale {
+        if !folder.has_owner_at_work()? && stale_log::judge_log(folder)? == LogKind::Stale {
             let _lock = folder.lock()?;
             // Another owner may have come and gone since.
-            if commit_mark::judge_log(folder)? == LogKind::Stale {
-                commit_mark::set_log_aside(folder)?;
+            if stale_log::judge_log(folder)? == LogKind::Stale {
+                stale_log::set_log_aside(folder)?;
             }
+        }
+        if folder.has_owner_at_work()? {
+            folder.check_has_log_index()?;
         }
         let connection = connect::to_write(&folder.ledger_path())?;
         read_format(&connection)?;
@@ -251,7 +255,7 @@ impl Database {
         }
         connection.execute_batch("COMMIT")?;
         if let Role::Owner(owning) = &self.role {
-            owning.after_commit()?;
+            owning.after_commit(connection)?;
         }
         Ok(())
     }

@@ -27,6 +27,10 @@ impl FileState {
         Ok(Some(Self { device: metadata.dev(), inode: metadata.ino(), length: metadata.len(), modified }))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
     pub fn is_same_file_as(&self, other: &Self) -> bool {
         self.device == other.device && self.inode == other.inode
     }

@@ -33,6 +33,8 @@ struct Shared {
     network_type: OnceLock<Option<String>>,
     has_made_lock_file: AtomicBool,
     is_serving: AtomicBool,
+    were_readers_kept_out: AtomicBool,
+    has_ignored_log: AtomicBool,
 }
 
 /// Ownership of a folder. The system releases it however the process ends.
@@ -152,6 +154,16 @@ impl Folder {
         Ok(is_held(&self.lock_path())? && self.log_index_path().exists() && self.has_activity_file())
     }
 
+    /// Call it before connecting beside an owner. SQLite would replace a missing `-shm` with one that the owner does not
+    /// share, and two writers would then overwrite each other's commits.
+    pub(super) fn check_has_log_index(&self) -> Result<(), Error> {
+        let path = self.log_index_path();
+        if !path.try_exists().map_err(Error::file(&path))? {
+            return Err(FolderFault::Replaced(self.path.clone()).into());
+        }
+        Ok(())
+    }
+
     /// Whether the ledger may be open though `lock` is gone. An owner of the first release has no other lock.
     pub(super) fn may_have_owner_without_lock(&self) -> bool {
         !self.lock_path().exists() && self.log_path().exists() && self.log_index_path().exists()
@@ -164,6 +176,23 @@ impl Folder {
 
     pub(super) fn is_serving(&self) -> bool {
         self.shared.is_serving.load(Ordering::Relaxed)
+    }
+}
+
+/// What its readers remember from one opening of the ledger to the next.
+impl Folder {
+    /// Whether the last reader had to go on without the readers' lock.
+    pub(super) fn were_readers_kept_out(&self) -> bool {
+        self.shared.were_readers_kept_out.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn set_readers_kept_out(&self, are_kept_out: bool) {
+        self.shared.were_readers_kept_out.store(are_kept_out, Ordering::Relaxed);
+    }
+
+    /// Gives whether this is the first time.
+    pub(super) fn note_ignored_log(&self) -> bool {
+        !self.shared.has_ignored_log.swap(true, Ordering::Relaxed)
     }
 }
 

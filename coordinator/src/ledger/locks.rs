@@ -61,10 +61,13 @@ impl ReadersLock {
         Self(File::open(folder).ok())
     }
 
-    pub fn join_readers(&self) {
-        if let Some(folder) = &self.0 {
-            let _ = keep_trying(WAIT_FOR_CLOSING_OWNER, || folder.try_lock_shared());
-        }
+    /// Gives false if another process kept this reader out.
+    pub fn join_readers(&self, may_wait: bool) -> bool {
+        let Some(folder) = &self.0 else {
+            return true;
+        };
+        let longest = if may_wait { WAIT_FOR_CLOSING_OWNER } else { Duration::ZERO };
+        !matches!(keep_trying(longest, || folder.try_lock_shared()), Ok(false))
     }
 
     pub fn release(&self) {

@@ -29,6 +29,7 @@ mod runs;
 mod salvage;
 mod shut_out;
 mod spaces;
+mod stale_log;
 
 pub use activity::{Activity, LeaseActivity, RunActivity, WorkerActivity};
 pub use archive::{ArchiveContents, ArchiveWriter, MOST_HEADER_BYTES, archive_of_records, records_of_archive};

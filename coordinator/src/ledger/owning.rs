@@ -2,9 +2,9 @@
 //!
 //! A *checkpoint* copies the log into the main file.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -12,8 +12,8 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ffi};
 use tracing::{info, warn};
 
-use super::commit_mark::{current_mark, log_has_mark};
-use super::connect::{self, BUSY_TIMEOUT};
+use super::commit_mark::{current_mark, main_file_mark, marks_in_log};
+use super::connect::BUSY_TIMEOUT;
 use super::file_state::FileState;
 use super::folder::Folder;
 use super::locks::{self, ReadersLock};
@@ -33,8 +33,13 @@ pub struct Owning {
     /// It is locked.
     _log: File,
     log_state: FileState,
+    /// The `-shm`. It is never opened here, since closing it would drop SQLite's locks.
+    index_path: PathBuf,
+    index_state: FileState,
     /// As this owner last left it.
     main_file_state: Cell<FileState>,
+    /// The last that was seen in the main file, unless that could not be read.
+    main_file_mark: RefCell<Option<Vec<u8>>>,
     readers: ReadersLock,
     /// Whether the readers who came before this owner have gone. Later ones are under SQLite's own locks.
     makes_checkpoints: Cell<bool>,
@@ -54,13 +59,18 @@ impl Owning {
             return Err(Error::Owned(folder.path().to_owned()));
         }
         let log_state = FileState::of(&log_path)?.ok_or_else(|| replaced(folder))?;
+        let index_path = folder.log_index_path();
+        let index_state = FileState::of(&index_path)?.ok_or_else(|| replaced(folder))?;
         let main_file_state = FileState::of(&folder.ledger_path())?.ok_or_else(|| replaced(folder))?;
         let owning = Self {
             folder: folder.clone(),
             log_path,
             _log: log,
             log_state,
+            index_path,
+            index_state,
             main_file_state: Cell::new(main_file_state),
+            main_file_mark: RefCell::new(main_file_mark(folder).ok()),
             readers: ReadersLock::of(folder.path()),
             makes_checkpoints: Cell::new(false),
         };
@@ -99,9 +109,13 @@ impl Owning {
     }
 
     /// Fails if the commit went to files that are no longer the folder's.
-    pub fn after_commit(&self) -> Result<(), Error> {
-        // The commit may have made a checkpoint.
-        self.main_file_state.set(self.main_file_in_place()?);
+    pub fn after_commit(&self, connection: &Connection) -> Result<(), Error> {
+        let state = self.main_file_in_place()?;
+        // The commit may have made a checkpoint. A mark that cannot be read, as for lack of descriptors, proves nothing.
+        if state != self.main_file_state.get() && matches!(self.accept_main_file_mark(connection), Ok(false)) {
+            return Err(replaced(&self.folder));
+        }
+        self.main_file_state.set(state);
         Ok(())
     }
 
@@ -119,7 +133,7 @@ impl Owning {
             return Ok(());
         }
         // Another process wrote to it. That may have been a checkpoint or `touch`, or else `cp` of another ledger.
-        match self.main_file_has_own_mark(connection) {
+        match self.accept_main_file_mark(connection) {
             Ok(true) => self.main_file_state.set(state),
             Ok(false) | Err(Error::Damaged(_)) => return Err(replaced(&self.folder)),
             Err(other) => return Err(other),
@@ -127,20 +141,31 @@ impl Owning {
         Ok(())
     }
 
-    fn main_file_has_own_mark(&self, connection: &Connection) -> Result<bool, Error> {
-        let main_file = connect::to_main_file_of_any_length(&self.folder.ledger_path())?;
-        let mark = current_mark(&main_file)?;
-        if log_has_mark(&self.folder, &mark)? {
-            return Ok(true);
+    /// Gives whether the main file has the mark that was last seen in it, or a later one, and if so remembers it.
+    ///
+    /// An earlier mark is that of a backup. It lacks what checkpoints have copied since, which they will not copy again.
+    fn accept_main_file_mark(&self, connection: &Connection) -> Result<bool, Error> {
+        let mark = main_file_mark(&self.folder)?;
+        let logged = marks_in_log(&self.folder)?;
+        let mut last_seen = self.main_file_mark.borrow_mut();
+        let is_own = if logged.is_empty() {
+            // The log has been emptied into the main file.
+            last_seen.as_ref() == Some(&mark) || (!mark.is_empty() && mark == current_mark(connection)?)
+        } else {
+            // If the log lacks the mark last seen, it was begun again since, and all of it is later.
+            let start = logged.iter().position(|other| Some(other) == last_seen.as_ref()).unwrap_or(0);
+            logged[start..].contains(&mark)
+        };
+        if is_own {
+            *last_seen = Some(mark);
         }
-        // A log that has been emptied has no marks. In any other, the latest would have been found.
-        Ok(!mark.is_empty() && mark == current_mark(connection)?)
+        Ok(is_own)
     }
 
     /// The main file's state, if the folder's names still lead to the files that are open.
     fn main_file_in_place(&self) -> Result<FileState, Error> {
-        let log = FileState::of(&self.log_path)?;
-        let is_log_in_place = log.is_some_and(|log| log.is_same_file_as(&self.log_state));
+        let is_log_in_place =
+            is_in_place(&self.log_path, &self.log_state)? && is_in_place(&self.index_path, &self.index_state)?;
         match FileState::of(&self.folder.ledger_path())? {
             Some(state) if is_log_in_place && state.is_same_file_as(&self.main_file_state.get()) => Ok(state),
             _ => Err(replaced(&self.folder)),
@@ -165,8 +190,12 @@ impl Owning {
         if self.makes_checkpoints.get() {
             connection.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?;
         }
-        self.after_commit()
+        self.after_commit(connection)
     }
+}
+
+fn is_in_place(path: &Path, open_file: &FileState) -> Result<bool, Error> {
+    Ok(FileState::of(path)?.is_some_and(|found| found.is_same_file_as(open_file)))
 }
 
 fn replaced(folder: &Folder) -> Error {

@@ -6,12 +6,12 @@
 
 use rusqlite::Connection;
 
-use super::commit_mark::{LogKind, judge_log};
 use super::connect;
 use super::file_state::FileState;
 use super::folder::Folder;
 use super::locks::ReadersLock;
 use super::raw::Log;
+use super::stale_log::{LogKind, judge_log, warn_of_ignored_log};
 use crate::error::{Error, FolderFault};
 
 /// What a reader holds, beside its connection.
@@ -35,7 +35,9 @@ impl Reading {
     /// Keeps any owner that starts from now on from changing the main file.
     pub fn begin(folder: &Folder) -> Self {
         let lock = ReadersLock::of(folder.path());
-        lock.join_readers();
+        // `flock FOLDER coinperm export` holds the lock throughout, and each page of a list opens the ledger again.
+        let has_joined = lock.join_readers(!folder.were_readers_kept_out());
+        folder.set_readers_kept_out(!has_joined);
         Self { folder: folder.clone(), lock, alone: None }
     }
 
@@ -44,6 +46,7 @@ impl Reading {
         // Machines cannot share the memory in which SQLite keeps its locks.
         let may_share = self.folder.check_file_system().is_ok();
         if may_share && self.folder.has_owner_at_work()? {
+            self.folder.check_has_log_index()?;
             return connect::beside_owner(&path);
         }
 
@@ -51,6 +54,9 @@ impl Reading {
         let log = FileState::of(&self.folder.log_path())?;
         let log_header = self.log_header()?;
         if log_header.is_none() || judge_log(&self.folder)? != LogKind::Own {
+            if log.is_some_and(|log| !log.is_empty()) {
+                warn_of_ignored_log(&self.folder);
+            }
             self.alone = Some(Files { main_file, log, log_header: None });
             return connect::to_main_file(&path);
         }
@@ -93,5 +99,27 @@ impl Reading {
     /// For a connection that will not be read again.
     pub fn end(&self) {
         self.lock.release();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs::File;
+
+    use super::*;
+
+    #[test]
+    fn a_lock_that_outlasted_one_reader_is_remembered_until_it_is_free() {
+        let directory = tempfile::tempdir().unwrap();
+        let folder = Folder::new(directory.path());
+        let other_program = File::open(directory.path()).unwrap();
+        other_program.lock().unwrap();
+        Reading::begin(&folder.clone());
+        assert!(folder.were_readers_kept_out());
+
+        other_program.unlock().unwrap();
+        let _reading = Reading::begin(&folder);
+        assert!(!folder.were_readers_kept_out());
+        assert!(other_program.try_lock().is_err());
     }
 }

@@ -9,10 +9,10 @@ use rusqlite::types::Value;
 use rusqlite::{Connection, params_from_iter};
 use tracing::warn;
 
-use super::commit_mark::{LogKind, judge_log};
 use super::database::{check_header, set_format};
 use super::folder::Folder;
 use super::raw::{Log, PageFile, Tree};
+use super::stale_log::{LogKind, judge_log, warn_of_ignored_log};
 use crate::error::{Error, FolderFault};
 
 const SCHEMA_PAGE: u32 = 1;
@@ -67,6 +67,8 @@ fn open_pages(folder: &Folder) -> Result<Option<PageFile>, Error> {
     };
     if folder.has_owner_at_work()? || judge_log(folder)? == LogKind::Own {
         pages.replay(&mut log).map_err(Error::file(&log_path))?;
+    } else {
+        warn_of_ignored_log(folder);
     }
     if open_log()?.map(|log| log.header()) != Some(log.header()) {
         return Err(FolderFault::ChangedWhileRead(folder.path().to_owned()).into());
