@@ -44,6 +44,15 @@ pub fn catch_and_outlast_hangups() -> io::Result<impl Future<Output = Interrupte
     })
 }
 
+/// Has SIGHUP do nothing, and leaves the other signals to the system.
+pub fn outlast_hangups() -> io::Result<()> {
+    if may_catch_hangup() {
+        // Tokio never gives a signal back to the system.
+        drop(signal(SignalKind::hangup())?);
+    }
+    Ok(())
+}
+
 /// The system does not end process 1, the first of a container, on a signal that it has not caught. So if this is that
 /// process, a thread does it instead.
 pub fn obey_as_process_1() -> io::Result<()> {

@@ -18,10 +18,12 @@ pub struct Args {
 }
 
 pub async fn run(mut args: Args) -> Result<()> {
-    let signal = signals::catch_and_outlast_hangups()?;
+    signals::outlast_hangups()?;
     args.listen.listen_by_default();
     let ports = args.listen.bind()?;
     let (coordinator, mut owner_thread) = Handle::start(&args.state.folder(), ServingOptions::default())?;
+    // Nothing could answer a signal while the ledger was being opened, and it is safe to end the process then.
+    let signal = signals::catch_and_outlast_hangups()?;
 
     let serving = ports.serve(&coordinator, dashboard::serve);
     if serving.is_ok() {

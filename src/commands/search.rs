@@ -41,7 +41,6 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
     let submission = args.run.submission()?;
     let name = submission.name().clone();
     let folder = args.state.folder();
-    let signal = signals::catch()?;
     let (settings, _identity) = args.compute.settings()?;
     let ports = args.listen.bind()?;
     if let Some(warning) = disk_warning(&folder, &submission) {
@@ -50,7 +49,7 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
 
     let options = ServingOptions { only_run: Some(name.clone()), has_only_own_worker: !ports.admits_workers() };
     let (coordinator, owner_thread) = Handle::start(&folder, options)?;
-    let outcome = search(&coordinator, submission, ports, settings, signal).await;
+    let outcome = search(&coordinator, submission, ports, settings).await;
     coordinator.close();
     // If the ledger failed, that is the cause of whatever else went wrong.
     owner_thread.await??;
@@ -67,14 +66,15 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
     check_ended_as_asked(&report)
 }
 
-/// Works until the run ends or `signal` comes. Gives the signal, if it came.
+/// Works until the run ends or a signal comes. Gives the signal, if it came.
 async fn search(
     coordinator: &Handle,
     submission: Submission,
     ports: Ports,
     mut settings: Settings,
-    signal: impl Future<Output = Interrupted>,
 ) -> Result<Option<Interrupted>> {
+    // Nothing could answer a signal while the ledger was being opened, and it is safe to end the process then.
+    let signal = signals::catch()?;
     let name = submission.name().to_string();
     coordinator.submit(submission).await?;
     let invitation = ports.serve(coordinator, dashboard::serve)?;
