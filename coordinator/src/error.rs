@@ -124,6 +124,9 @@ pub enum Error {
         /// The check that it fails.
         fault: String,
     },
+    /// One call met a bug, with this message. The coordinator goes on.
+    #[error("a bug in the coordinator made this call fail (it panicked: {0})")]
+    Panicked(String),
 }
 
 /// Why a state folder cannot be used.
