@@ -122,10 +122,15 @@ search_and_keep_saving() {
     wait "$search" || status=$?
 }
 
-all_parts_are_finished() {
+# Sets `unfinished` to the numbers of those parts.
+list_unfinished() {
     local other
+    unfinished=()
+    # NFS may remember that a file was missing. Listing its folder makes it ask the server again.
+    ls "$folder" >/dev/null
     for ((other = 0; other < parts; other++)); do
-        [[ -f $folder/part-$other/finished ]] || return
+        ls "$folder/part-$other" >/dev/null 2>&1 || true
+        [[ -f $folder/part-$other/finished ]] || unfinished+=("$other")
     done
 }
 
@@ -163,4 +168,10 @@ if ((status != 0)); then
     exit "$status"
 fi
 touch "$home/finished"
-if all_parts_are_finished; then merge_parts; fi
+list_unfinished
+if ((${#unfinished[@]} == 0)); then
+    merge_parts
+else
+    echo "part $part is finished; not merging yet, since these parts are not: ${unfinished[*]}"
+    printf 'if no task merges them, run: bash parts.sbatch %q merge\n' "$folder"
+fi
