@@ -25,7 +25,8 @@ pub struct WorkCalls<'a> {
 }
 
 impl<'a> WorkCalls<'a> {
-    /// With `leaves_when_ended`, a failed call is final if the join file says that no work was left.
+    /// With `leaves_when_ended`, a failed call is final if the join file says that no work was left, and an earlier call
+    /// was answered.
     pub fn new(coordinator: Followed<'a>, leaves_when_ended: bool) -> Self {
         Self { coordinator, has_been_answered: false, refused_since: None, leaves_when_ended, has_found_the_end: false }
     }
@@ -34,12 +35,13 @@ impl<'a> WorkCalls<'a> {
         self.coordinator.remote()
     }
 
-    /// Whether the last call failed for that reason.
+    /// Whether the last call failed, and the join file then said that no work was left.
     pub fn has_found_the_end(&self) -> bool {
         self.has_found_the_end
     }
 
     pub async fn exchange(&mut self, request: ExchangeRequest) -> Result<ExchangeResponse, Status> {
+        self.has_found_the_end = false;
         match work_client(self.remote().connection()).exchange(request).await {
             Ok(reply) => {
                 self.has_been_answered = true;
@@ -59,7 +61,11 @@ impl<'a> WorkCalls<'a> {
         let has_changed = self.coordinator.read_again();
         if self.leaves_when_ended && self.coordinator.has_ended() {
             self.has_found_the_end = true;
-            return Status::failed_precondition("the search has ended");
+            if self.has_been_answered {
+                return Status::failed_precondition("the search has ended");
+            }
+            // The file may be that of a search that stopped at a limit, and is about to be resumed.
+            return Status::unavailable(explain(&status));
         }
         if is_about_credentials && (has_changed || self.still_awaits_new_credentials()) {
             return Status::unavailable(explain(&status));

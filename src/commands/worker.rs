@@ -17,16 +17,13 @@ use crate::release;
 
 /// A coordinator that has never answered is more likely a wrong address than a slow start.
 const FIRST_PATIENCE: Duration = Duration::from_secs(30);
-/// A worker that is meant to leave must not wait for ever on a `search` that ended while it was out of reach.
-const PATIENCE_IF_LEAVING_WHEN_IDLE: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Leave once no run has work left, leased or not
     #[arg(long)]
     exit_when_idle: bool,
-    /// Give up on a coordinator that is out of reach for this long [default: 30s until it has answered; then never, or
-    /// 60s with --exit-when-idle]
+    /// Give up on a coordinator that is out of reach for this long [default: 30s until it has answered; then never]
     #[arg(long, value_name = "TIME", value_parser = duration::parse)]
     patience: Option<Duration>,
     #[command(flatten)]
@@ -37,11 +34,7 @@ pub struct Args {
 
 impl Args {
     fn patience_once_answered(&self) -> Duration {
-        match self.patience {
-            Some(patience) => patience,
-            None if self.exit_when_idle => PATIENCE_IF_LEAVING_WHEN_IDLE,
-            None => Duration::MAX,
-        }
+        self.patience.unwrap_or(Duration::MAX)
     }
 }
 
@@ -63,7 +56,7 @@ pub async fn run(args: Args) -> Result<()> {
         info!("stopping on {}", interrupted.name());
     };
     let outcome = work(settings, &release::this_build(), exchange, stop).await;
-    if calls.has_found_the_end() {
+    if matches!(outcome, Err(WorkError::Call(_))) && calls.has_found_the_end() {
         info!("leaving, since the join file says that the search has ended");
         return Ok(());
     }
@@ -91,9 +84,9 @@ mod tests {
     }
 
     #[test]
-    fn only_a_worker_that_is_meant_to_stay_waits_for_ever() {
+    fn a_worker_that_was_answered_waits_for_ever_by_default() {
         assert_eq!(patience_with(""), Duration::MAX);
-        assert_eq!(patience_with("--exit-when-idle"), Duration::from_secs(60));
+        assert_eq!(patience_with("--exit-when-idle"), Duration::MAX);
         assert_eq!(patience_with("--exit-when-idle --patience 10m"), Duration::from_secs(600));
     }
 }

@@ -112,8 +112,20 @@ fn a_worker_that_misses_the_end_of_a_search_learns_of_it_from_the_join_file() {
     frozen.signal("CONT");
     frozen.wait().expect_success();
     for late in ["--join join", "--state coinperm-state"] {
-        sandbox.run(&format!("worker {late} --exit-when-idle --patience 1h")).expect(0, "the search has ended");
+        sandbox.run(&format!("worker {late} --exit-when-idle --patience 1s")).expect(0, "the search has ended");
     }
+}
+
+#[test]
+fn a_worker_that_starts_just_before_a_search_is_resumed_waits_for_it() {
+    let sandbox = Sandbox::new();
+    let port = ReservedPort::new();
+    let listen = format!("--threads 1 --listen {} --join-file join", port.address());
+    sandbox.text(&format!("search --size 2 {listen}"));
+    let worker = sandbox.spawn("worker --join join --threads 1 --exit-when-idle --patience 1h");
+    worker.wait_for_log("Still trying");
+    let _search = sandbox.start_search(&format!("--size 7 {listen}"));
+    worker.wait_for_log("working on");
 }
 
 #[test]
