@@ -1,6 +1,7 @@
 //! The handle to a coordinator's thread, under its released name and in wire types.
 
 use std::panic::resume_unwind;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use coinperm_proto::internal::transcode;
@@ -32,6 +33,10 @@ type BatchStream<Batch> = ReceiverStream<Result<Batch, Status>>;
 #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
 #[derive(Clone)]
 pub struct Desk(Handle);
+
+// It was released with these. The handle's pools of threads lack them, but no panic leaves a pool half changed.
+impl UnwindSafe for Desk {}
+impl RefUnwindSafe for Desk {}
 
 /// Resolves when the coordinator has let go of its folder.
 #[deprecated(note = "this crate serves the coinperm binary; drive a cluster through its gRPC contract")]
