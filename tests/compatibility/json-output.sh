@@ -46,10 +46,13 @@ cp -R old/coinperm-state new/
 compare "status"
 for name in perfect theorem spectrum part estimate; do
     compare "status $name"
-    compare "status $name --shards"
+    # The release named the kernel that was asked for, even where the portable one's code ran.
+    if [[ $name == spectrum ]]; then corrected=(kernel); else corrected=(); fi
+    compare "status $name --shards" "${corrected[@]}"
     compare "verify $name --sample 0"
 done
-compare "verify spectrum --range 0"
+compare "verify spectrum --range 0" kernel
+compare "verify perfect --range 0"
 compare "export perfect"
 compare "export spectrum --histograms"
 compare "export part --histograms"
