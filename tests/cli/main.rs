@@ -23,6 +23,7 @@ mod merge;
 mod migration;
 mod open_ended;
 mod priority;
+mod published;
 mod referee;
 mod reports;
 mod run_list;

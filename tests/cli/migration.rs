@@ -1,4 +1,4 @@
-//! Folders of format 1. The fixture is never made again.
+//! Folders of each format. The fixtures are never made again.
 
 use std::fs;
 
@@ -47,11 +47,9 @@ fn all_of(sandbox: &Sandbox, folder: &str) -> [Value; 2] {
 }
 
 /// Each run in it was stopped midway, so finishing it needs the same shard numbering.
-#[test]
-fn a_folder_of_format_1_is_finished_with_the_right_totals() {
-    let sandbox = Sandbox::new();
-    copy_fixture(&sandbox, "coinperm-state");
-    let runs = fs::read_to_string(fixture("state-format-1/runs.txt")).unwrap();
+fn finish_every_run(sandbox: &Sandbox, folder: &str) {
+    copy_ledger(sandbox, &format!("{folder}/ledger.sqlite"), "coinperm-state");
+    let runs = fs::read_to_string(fixture(&format!("{folder}/runs.txt"))).unwrap();
     for line in runs.lines() {
         if line.starts_with('#') {
             continue;
@@ -69,6 +67,21 @@ fn a_folder_of_format_1_is_finished_with_the_right_totals() {
             assert_eq!(sandbox.json(&format!("status {name}"))["status"], "complete", "{name}");
         }
     }
+}
+
+#[test]
+fn a_folder_of_format_1_is_finished_with_the_right_totals() {
+    finish_every_run(&Sandbox::new(), "state-format-1");
+}
+
+#[test]
+fn a_folder_of_format_2_is_finished_with_the_right_totals() {
+    let sandbox = Sandbox::new();
+    finish_every_run(&sandbox, "state-format-2");
+    // It also has the run of `dispute.sqlite`, with its dispute still open.
+    let settled = sandbox.json("search --size 3 --no-symmetry --keep 0 --name job");
+    assert_eq!(settled["perfect"], "10944");
+    assert_eq!(settled["shut_out"][0], "liar");
 }
 
 #[test]
