@@ -63,7 +63,7 @@ pub mod internal {
     pub use crate::error::{Conflict, Error, FolderFault};
     pub use crate::forecast::{DiskWarning, disk_warning};
     pub use crate::ledger::{ALLOW_NETWORK_STATE, Folder, Ledger, check_replaceable};
-    pub use crate::ledger::{ArchiveContents, archive_of_records, records_of_archive};
+    pub use crate::ledger::{ArchiveContents, archive_of_records, begins_as_archive, records_of_archive};
     pub use crate::merge::{MergeOptions, merge_folders};
     pub use crate::report::{
         Accounts, AuditSummary, CodeUsed, Estimate, Histograms, PlannedRange, RangeCheck, RangeReport, RangeState,

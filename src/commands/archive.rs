@@ -1,10 +1,11 @@
 //! `archive`: writes one run as one file.
 
+use std::fs::File;
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use coinperm_coordinator::internal::{ArchiveContents, MOST_BYTES_BESIDE_BOARDS};
+use coinperm_coordinator::internal::{ArchiveContents, MOST_BYTES_BESIDE_BOARDS, begins_as_archive};
 use coinperm_formats::words::counted;
 use serde::Serialize;
 use tempfile::spooled_tempfile;
@@ -42,14 +43,14 @@ struct Outcome<'a> {
 pub async fn run(args: Args, json: bool) -> Result<()> {
     let Args { name, output: path, source } = &args;
     let source = source.open()?;
-    refuse_to_replace_a_ledger(path)?;
-    let mut output = OutputFile::create(path)?;
+    let mut output = OutputFile::create_archive(path)?;
 
     // It is read back before it replaces any file, so that no backup turns out to be unreadable when it is needed.
     let mut archive = spooled_tempfile(MOST_BYTES_IN_MEMORY);
     source.write_archive(name, &mut archive).await?;
     archive.rewind()?;
     let contents = ArchiveContents::check(&mut archive, Path::new("the new archive"))?;
+    refuse_to_replace_other_work(path, &contents)?;
     archive.rewind()?;
     let bytes = io::copy(&mut archive, &mut output).with_context(|| format!("cannot write {}", path.display()))?;
     output.finish()?;
@@ -69,10 +70,17 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
     print_either(json, &outcome, String::new)
 }
 
-fn refuse_to_replace_a_ledger(path: &Path) -> Result<()> {
-    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    if file_name.starts_with("ledger.sqlite") {
-        return Err(bad_input(format!("{file_name} is the name of a state folder's own file; give another --output")));
+fn refuse_to_replace_other_work(path: &Path, new: &ArchiveContents) -> Result<()> {
+    if !begins_as_archive(path) {
+        return Ok(());
+    }
+    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    // One that cannot be read is no loss.
+    if ArchiveContents::check(file, path).is_ok_and(|earlier| !new.may_follow(&earlier)) {
+        let path = path.display();
+        return Err(bad_input(format!(
+            "{path} is an archive of another run or part; give another --output, or delete it"
+        )));
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use coinperm_coordinator::internal::{
-    ALLOW_NETWORK_STATE, ArchiveFault, Conflict, Error as StateError, FaultKind, FolderFault,
+    ALLOW_NETWORK_STATE, ArchiveFault, Conflict, Error as StateError, FaultKind, FolderFault, begins_as_archive,
 };
 use coinperm_core::DefinitionError;
 use coinperm_worker::internal::WorkError;
@@ -18,6 +18,13 @@ pub fn explained(error: &anyhow::Error) -> String {
 }
 
 fn advice(error: &anyhow::Error) -> Option<String> {
+    if let Some(StateError::NoState(_) | StateError::UnknownRun { .. }) = error.downcast_ref()
+        && let Some(archive) = archive_given_as_a_name()
+    {
+        return Some(format!(
+            "{archive} is an archive: give it with --state, after its run's name, which `coinperm status --state {archive}` shows"
+        ));
+    }
     if let Some(StateError::Refused(conflict)) = error.downcast_ref() {
         return on_conflict(conflict);
     }
@@ -48,6 +55,15 @@ fn on_archive(path: &Path, fault: &ArchiveFault) -> Option<String> {
         ArchiveFault::NotAnArchive => Some("name a folder, or a file that `coinperm archive` wrote".to_owned()),
         _ => None,
     }
+}
+
+/// As in `coinperm verify census.coinperm`.
+fn archive_given_as_a_name() -> Option<String> {
+    let mut arguments = std::env::args_os().skip(1);
+    let command = arguments.next()?;
+    let name = arguments.next()?;
+    let is_mistaken = command != "merge" && begins_as_archive(Path::new(&name));
+    if is_mistaken { name.into_string().ok() } else { None }
 }
 
 fn on_definition(error: &DefinitionError) -> Option<&'static str> {

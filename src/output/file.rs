@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use coinperm_coordinator::internal::begins_as_archive;
 
 use crate::output::draft::Draft;
 use crate::output::failure::bad_input;
@@ -34,7 +35,25 @@ impl OutputFile {
         file.finish()
     }
 
+    /// It never takes the place of stored work.
     pub fn create(path: &Path) -> Result<Self> {
+        if begins_as_archive(path) {
+            return Err(bad_input(format!(
+                "{} is an archive, which would be lost; give another --output",
+                path.display()
+            )));
+        }
+        Self::create_archive(path)
+    }
+
+    /// It may take the place of an archive.
+    pub fn create_archive(path: &Path) -> Result<Self> {
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        if file_name.starts_with("ledger.sqlite") {
+            return Err(bad_input(format!(
+                "{file_name} is the name of a state folder's own file; give another --output"
+            )));
+        }
         Self::open(path).map_err(|cause| bad_input(format!("cannot write {}: {cause}", path.display())))
     }
 

@@ -120,3 +120,28 @@ fn an_archive_of_version_1_is_read_verified_and_finished() {
     sandbox.text(&format!("merge '{}'", archive.display()));
     sandbox.assert_clean_outcome(&sandbox.json(&format!("search {RUN}")), RUN);
 }
+
+#[test]
+fn no_slip_in_an_output_costs_an_archive_or_a_ledger() {
+    let sandbox = Sandbox::new();
+    for part in 0..2 {
+        sandbox.text(&format!("search --size 3 --name job --part {part}/2 --state part-{part}"));
+    }
+    sandbox.text("search --size 3 --name other --state part-1");
+    sandbox.text("archive job --state part-0 --output job.coinperm");
+    let archive = fs::read(sandbox.path("job.coinperm")).unwrap();
+    let slips = [
+        ("export job --state job.coinperm --output job.coinperm", "is an archive"),
+        ("export job --state part-0 --output part-0/ledger.sqlite", "state folder's own file"),
+        ("archive job --state part-1 --output job.coinperm", "another run or part"),
+        ("archive other --state part-1 --output job.coinperm", "another run or part"),
+        ("verify job.coinperm", "give it with --state"),
+    ];
+    for (command, words) in slips {
+        sandbox.run(command).expect(2, words);
+        assert!(fs::read(sandbox.path("job.coinperm")).unwrap() == archive, "{command}");
+    }
+
+    sandbox.text("search --size 3 --name job --state part-0");
+    assert_eq!(sandbox.json("archive job --state part-0 --output job.coinperm")["complete"], true);
+}

@@ -32,7 +32,9 @@ mod spaces;
 mod stale_log;
 
 pub use activity::{Activity, LeaseActivity, RunActivity, WorkerActivity};
-pub use archive::{ArchiveContents, ArchiveWriter, MOST_HEADER_BYTES, archive_of_records, records_of_archive};
+pub use archive::{
+    ArchiveContents, ArchiveWriter, MOST_HEADER_BYTES, archive_of_records, begins_as_archive, records_of_archive,
+};
 pub use database::Snapshot;
 pub use folder::{ALLOW_NETWORK_STATE, Folder, Lock};
 pub use handle::Ledger;

@@ -143,7 +143,8 @@ fn announce_cost(plan: &[PlannedRange], share: f64) {
         worst_seconds += planned.recorded_seconds * if is_slower { WORST_SLOWDOWN } else { 1.0 };
     }
     let ranges = counted(plan.len(), "range");
-    let work = format!("{ranges}, {} of the work, which took {}", text::percentage(share), cost(recorded_seconds));
+    let work =
+        format!("{ranges}, {} of the stored work, which took {}", text::percentage(share), cost(recorded_seconds));
     if worst_seconds > recorded_seconds + SECONDS_WORTH_A_NOTICE {
         let worst = cost(worst_seconds);
         info!("about to recompute {work}. The portable kernel may need up to {worst}; --kernel auto is faster");

@@ -7,6 +7,7 @@ use super::outcome::Outcome;
 use crate::output::gap_text::gaps;
 use crate::output::report_text::{heading, perfect};
 
+const HIGHEST_PARTIAL_SHARE: f64 = 0.999;
 const GAPS_SHOWN: usize = 20;
 
 pub fn as_text(outcome: &Outcome) -> String {
@@ -33,7 +34,7 @@ pub fn as_text(outcome: &Outcome) -> String {
 
 fn describe_audits(audits: &AuditSummary) -> String {
     if audits.passed == 0 {
-        return "none has passed".to_owned();
+        return "no result was computed twice".to_owned();
     }
     format!(
         "{} of {} agreed with a second computation; {} on another machine, and {} on another kernel, as far as is recorded",
@@ -72,9 +73,13 @@ pub fn established(outcome: &Outcome) -> Vec<String> {
             "Every range".to_owned()
         } else {
             let ranges = counted(outcome.checks.len(), "range");
-            format!("{} of the work, in {ranges},", percentage(outcome.share_recomputed))
+            // Some ranges that were left out may hold next to no work.
+            let share = percentage(outcome.share_recomputed.min(HIGHEST_PARTIAL_SHARE));
+            format!("{share} of the stored work, in {ranges},")
         };
-        sentences.push(format!("{which} gives the same counts and boards when it is computed again here."));
+        let has_histograms = outcome.checks.iter().any(|check| check.recorded_histograms.is_some());
+        let found = if has_histograms { "counts, histograms and boards" } else { "counts and boards" };
+        sentences.push(format!("{which} gives the same {found} when it is computed again here."));
     }
     sentences
 }
@@ -91,7 +96,8 @@ fn established_by_accounts(report: &Report, accounts: &Accounts, is_archive: boo
     }
     if accounts.boards > 0 {
         let boards = grouped(accounts.boards);
-        sentences.push(format!("Each stored board ({boards} of them) is perfect, by the naive reference."));
+        let spare = if accounts.boards > report.kept { ", which is more than the run keeps" } else { "" };
+        sentences.push(format!("Each stored board ({boards} of them{spare}) is perfect, by the naive reference."));
     }
     sentences
 }
@@ -134,6 +140,13 @@ fn not_established_by_accounts(outcome: &Outcome, report: &Report, accounts: &Ac
             "A fair sample: {} of the work is in long ranges that an archive joined, and those are drawn last.",
             percentage(accounts.share_in_long_ranges)
         ));
+    }
+    if report.provenance.iter().any(|used| used.code.release.is_none()) {
+        sentences.push(
+            "Which release computed some of the results, or that the records of their audits were intact \
+             before they were copied: the first release kept neither its name nor a checksum on those."
+                .to_owned(),
+        );
     }
     if !accounts.has_every_checksum {
         sentences.push(

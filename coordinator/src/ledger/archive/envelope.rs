@@ -39,7 +39,9 @@ pub fn open(input: &mut (impl BufRead + Seek)) -> Result<u64, ArchiveFault> {
         return Err(ArchiveFault::damaged(format!("it is cut short by {} bytes", stated_length - length)));
     }
     if length > stated_length {
-        return Err(ArchiveFault::damaged(format!("{} bytes have been added to it", length - stated_length)));
+        return Err(ArchiveFault::damaged(format!(
+            "it has {length} bytes of records, but should have {stated_length}; some have been added"
+        )));
     }
     input.seek(SeekFrom::Start(body_start))?;
     let (_, hash) = measure(&mut *input)?;

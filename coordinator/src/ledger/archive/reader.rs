@@ -39,6 +39,17 @@ impl ArchiveContents {
         read_archive(input, path, &SpaceCache::default(), |_| Ok(()))
     }
 
+    /// Whether this may be a later archive of what `earlier` holds, and not one of another run or another part.
+    pub fn may_follow(&self, earlier: &Self) -> bool {
+        let (run, earlier) = (self.run.summary(), earlier.run.summary());
+        let is_same_run = run.name() == earlier.name() && run.differences(earlier.space(), earlier.keep()).is_empty();
+        is_same_run
+            && earlier
+                .coverage()
+                .intervals()
+                .all(|finished| run.part().overlaps(&finished.shards) || run.coverage().overlaps(&finished.shards))
+    }
+
     pub fn is_complete(&self) -> bool {
         let run = self.run.summary();
         let is_balanced = run.space().check_whole_tally(&run.coverage().total()).is_ok();
