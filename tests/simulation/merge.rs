@@ -6,7 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use coinperm_coordinator::internal::{Coordinator, Error, Folder, Limits, MergeOptions, ServingOptions, merge_folders};
+use coinperm_coordinator::internal::{
+    Conflict, Coordinator, Error, Folder, Limits, MergeOptions, ServingOptions, merge_folders,
+};
 use coinperm_core::{Findings, Kernel, RangeError, ShardInterval, Space};
 use coinperm_proto::internal::Release;
 use fastrand::Rng;
@@ -50,9 +52,11 @@ pub fn search_parts_and_merge(plan: &Plan, random: &mut Rng, history: &mut Histo
         merge_from_archives(plan, &target, &sources, scratch.path(), history)
     };
     if let Err(failure) = outcome {
-        let is_refusal = matches!(failure.downcast_ref(), Some(Error::Refused(_)));
-        let may_disagree = parts.iter().any(|part| has_suspect_run(plan, part));
-        return if is_refusal && may_disagree { Ok(()) } else { Err(failure.context("the merge failed")) };
+        let is_right = match failure.downcast_ref() {
+            Some(Error::Refused(conflict)) => may_refuse(conflict, plan, &parts),
+            _ => false,
+        };
+        return if is_right { Ok(()) } else { Err(failure.context("the merge failed")) };
     }
     history.count(Event::Merged);
 
@@ -129,6 +133,14 @@ fn save(mut coordinator: Coordinator, path: &Path) -> Result<Folder> {
 
 fn recompute(space: &Arc<Space>, shards: &ShardInterval, keep: u64, kernel: Kernel) -> Result<Findings, RangeError> {
     space.search_shards(shards, keep, kernel)
+}
+
+fn may_refuse(conflict: &Conflict, plan: &Plan, parts: &[Checker]) -> bool {
+    match conflict {
+        // The merge of one run's archive must not withdraw results of another run, even right ones.
+        Conflict::WouldWithdraw { worker, .. } => plan.wrong_worker() == Some(worker.to_string()),
+        _ => parts.iter().any(|part| has_suspect_run(plan, part)),
+    }
 }
 
 fn has_suspect_run(plan: &Plan, part: &Checker) -> bool {
