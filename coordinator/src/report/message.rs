@@ -248,10 +248,14 @@ fn read_spectra(message: &v1::Spectra) -> Result<BTreeMap<Spectrum, u128>, Malfo
 
 /// Reads a spectrum that is written like `2^14 6^2 585`.
 fn read_spectrum(text: &str) -> Result<Spectrum, Malformed> {
-    let mut counts = Vec::new();
+    let mut counts: Vec<(u64, u64)> = Vec::new();
     for term in text.split(' ') {
         let (length, cycles) = term.split_once('^').unwrap_or((term, "1"));
         counts.push((parse_field("spectrum", length)?, parse_field("spectrum", cycles)?));
+    }
+    let lengths_ascend = counts.is_sorted_by(|(length, _), (next, _)| length < next);
+    if !lengths_ascend || counts.iter().any(|&(_, cycles)| cycles == 0) {
+        return Err(Malformed::new("spectrum", "its lengths ascend, and each has a cycle"));
     }
     Ok(Spectrum::from_counts(counts))
 }
@@ -391,6 +395,13 @@ mod tests {
                 perfect: Some(400_u32.into()),
             };
             assert_eq!(RangeReport::try_from(v1::RangeReport::from(&range)), Ok(range));
+        }
+    }
+
+    #[test]
+    fn a_spectrum_that_no_coordinator_would_write_is_refused() {
+        for text in ["", "2^0", "4 2", "2^18446744073709551615 2"] {
+            assert!(read_spectrum(text).is_err(), "{text}");
         }
     }
 

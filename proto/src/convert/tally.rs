@@ -90,6 +90,10 @@ fn read_spectrum(row: &v1::SpectrumCount) -> Result<Spectrum, Malformed> {
     if row.lengths.len() != row.cycles.len() {
         return Err(Malformed::new("spectra", "each has a count for each of its lengths"));
     }
+    // The counts of a repeated length would add up to more than their field can hold.
+    if !row.lengths.is_sorted_by(|length, next| length < next) {
+        return Err(Malformed::new("spectra", "the lengths of each ascend"));
+    }
     let lengths = row.lengths.iter().copied().map(u64::from);
     let cycles = row.cycles.iter().copied().map(u64::from);
     Ok(Spectrum::from_counts(lengths.zip(cycles)))
@@ -107,6 +111,12 @@ mod tests {
         tally.spectra.insert(Spectrum::from_iter([2, 2, 77]), 1 << 100);
         let message = v1::Tally::from(&tally);
         assert_eq!(Tally::try_from(&message), Ok(tally));
+    }
+
+    #[test]
+    fn a_spectrum_with_a_repeated_length_is_refused() {
+        let row = v1::SpectrumCount { lengths: vec![6, 6], cycles: vec![2, u32::MAX], boards: "1".to_owned() };
+        assert!(read_spectrum(&row).is_err());
     }
 
     #[test]
