@@ -96,7 +96,8 @@ impl Dispute {
         kernels: &[Kernel],
         search: impl Fn(&ShardInterval, u64, Kernel) -> Findings,
     ) -> Verdict {
-        let (stored, challenge) = (&self.stored, &self.challenge);
+        let stored = &self.stored;
+        let challenge = &self.challenge;
         let is_same_work = stored.shards == challenge.shards && stored.keep == challenge.keep;
         let mut answers = Vec::new();
         for &kernel in kernels {
@@ -111,7 +112,8 @@ impl Dispute {
 
         let shards = &stored.shards;
         if let Some(index) = answers.iter().position(|answer| *answer != answers[0]) {
-            let (one, other) = (kernels[0], kernels[index]);
+            let one = kernels[0];
+            let other = kernels[index];
             return Verdict::Unsettled(format!("the {one} and {other} kernels disagree on shards {shards}"));
         }
         let (for_stored, for_challenge) = &answers[0];

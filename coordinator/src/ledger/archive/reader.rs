@@ -41,7 +41,8 @@ impl ArchiveContents {
 
     /// Whether this may be a later archive of what `earlier` holds, and not one of another run or another part.
     pub fn may_follow(&self, earlier: &Self) -> bool {
-        let (run, earlier) = (self.run.summary(), earlier.run.summary());
+        let run = self.run.summary();
+        let earlier = earlier.run.summary();
         let is_same_run = run.name() == earlier.name() && run.differences(earlier.space(), earlier.keep()).is_empty();
         is_same_run
             && earlier
