@@ -112,5 +112,6 @@ pub use {
     api::Searcher,
     compat::{SHARD_NUMBERING, ShardRange},
     results::Imbalance,
+    search::SharedSpectra,
     space::Place,
 };

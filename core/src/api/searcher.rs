@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::space::Space;
 use crate::results::Findings;
-use crate::search::{Kernel, RangeSearch};
+use crate::search::{Kernel, RangeSearch, SharedSpectra};
 use crate::space::{RangeError, ShardInterval};
 
 /// Searches shards of one range, on one thread. Several can share a range, and [add](Findings::add) their findings.
@@ -24,6 +24,23 @@ impl<'a> Searcher<'a> {
     pub fn for_shards(space: &'a Space, shards: &ShardInterval, keep: u64, kernel: Kernel) -> Result<Self, RangeError> {
         let shard_count = space.layout().checked_len(shards)?;
         let search = RangeSearch::new(space.layout(), shards.start(), keep, kernel);
+        Ok(Self { search, shard_count })
+    }
+
+    /// Like [`for_shards`](Self::for_shards), but it hands its spectra to `spectra`, which must have been made for the
+    /// definition of `space`. Its findings then have none.
+    ///
+    /// # Errors
+    /// If [`Space::check_range`] refuses the shards.
+    pub fn sharing(
+        space: &'a Space,
+        shards: &ShardInterval,
+        keep: u64,
+        kernel: Kernel,
+        spectra: &'a SharedSpectra,
+    ) -> Result<Self, RangeError> {
+        let shard_count = space.layout().checked_len(shards)?;
+        let search = RangeSearch::sharing(space.layout(), shards.start(), keep, kernel, Some(spectra));
         Ok(Self { search, shard_count })
     }
 

@@ -54,7 +54,7 @@ impl Tally {
         total(&self.cycle_count)
     }
 
-    pub(crate) fn add_spectrum(&mut self, spectrum: &Spectrum, boards: u128) {
+    fn add_spectrum(&mut self, spectrum: &Spectrum, boards: u128) {
         if let Some(count) = self.spectra.get_mut(spectrum) {
             *count += boards;
         } else if self.spectra_overflowed || self.spectra.len() == MAX_SPECTRA {

@@ -1,6 +1,7 @@
 //! From the cycles of the half step to the cycles of the game.
 
 /// Cycles of the game that all have one length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct GameCycles {
     pub length: u16,
     pub count: u16,

@@ -29,5 +29,6 @@ mod spectrum;
 mod symmetry_filter;
 mod walk;
 
+pub use collector::SharedSpectra;
 pub use kernel::{Kernel, UnavailableKernel};
 pub(crate) use searcher::{RangeSearch, uses_vectors};

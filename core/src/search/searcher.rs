@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
+use super::collector::{CycleCollector, SharedSpectra};
 use super::kernel::Kernel;
 use super::perfect::{self, PerfectSearch};
 use super::spectrum::{self, SpectrumSearch};
@@ -43,12 +44,32 @@ pub(crate) enum RangeSearch<'a> {
 impl<'a> RangeSearch<'a> {
     /// Prepares for the range that begins at `start`, of which the earliest `keep` perfect boards are wanted.
     pub fn new(layout: &'a Layout, start: &BigUint, keep: u64, kernel: Kernel) -> Self {
+        Self::sharing(layout, start, keep, kernel, None)
+    }
+
+    /// The same. If there are `shared_spectra`, its spectra go there, and not into its findings.
+    pub fn sharing(
+        layout: &'a Layout,
+        start: &BigUint,
+        keep: u64,
+        kernel: Kernel,
+        shared_spectra: Option<&'a SharedSpectra>,
+    ) -> Self {
+        let cycle_collector = || {
+            let mut collector = CycleCollector::new(layout, keep);
+            if let Some(shared) = shared_spectra {
+                collector.share_spectra(shared);
+            }
+            collector
+        };
         if needs_walk(layout) {
-            return Self::Walk(WalkSearch::new(layout, start, keep));
+            return Self::Walk(WalkSearch::new(layout, start, cycle_collector()));
         }
         match layout.definition().mode {
             Mode::Perfect => Self::Perfect(PerfectSearch::new(layout, start, keep, kernel.instructions())),
-            Mode::Spectrum => Self::Spectrum(SpectrumSearch::new(layout, start, keep, kernel.instructions())),
+            Mode::Spectrum => {
+                Self::Spectrum(SpectrumSearch::new(layout, start, cycle_collector(), kernel.instructions()))
+            }
         }
     }
 

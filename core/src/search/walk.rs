@@ -15,8 +15,8 @@ pub(crate) struct WalkSearch<'a> {
 }
 
 impl<'a> WalkSearch<'a> {
-    pub fn new(layout: &'a Layout, start: &BigUint, keep: u64) -> Self {
-        Self { shard: CurrentShard::new(layout, start), collector: CycleCollector::new(layout, keep) }
+    pub(super) fn new(layout: &'a Layout, start: &BigUint, collector: CycleCollector<'a>) -> Self {
+        Self { shard: CurrentShard::new(layout, start), collector }
     }
 
     pub fn search(&mut self, offsets: Range<u64>) {

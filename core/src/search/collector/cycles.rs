@@ -1,9 +1,11 @@
 //! Builds the histograms, and the table of spectra.
 
 use super::hits::HitCollector;
+use super::shared_spectra::SharedSpectra;
+use super::spectra::SpectrumCollector;
 use crate::game::Spectrum;
-use crate::results::{Findings, Histogram, Tally};
-use crate::search::closed_cycles::game_cycles;
+use crate::results::{Findings, Histogram};
+use crate::search::closed_cycles::{GameCycles, game_cycles};
 use crate::space::{BoardCode, Layout};
 
 /// Collects the cycles of every board, as well as the hits.
@@ -14,8 +16,7 @@ pub(in crate::search) struct CycleCollector<'a> {
     cycle_count: Vec<u128>,
     longest_cycle: Vec<u128>,
     cycle_length: Vec<u128>,
-    /// Holds only the table of spectra.
-    table: Tally,
+    spectra: SpectrumCollector<'a>,
 }
 
 impl<'a> CycleCollector<'a> {
@@ -27,8 +28,13 @@ impl<'a> CycleCollector<'a> {
             cycle_count: vec![0; keys],
             longest_cycle: vec![0; keys],
             cycle_length: vec![0; keys],
-            table: Tally::default(),
+            spectra: SpectrumCollector::new(layout.definition()),
         }
+    }
+
+    /// Makes it hand its spectra to `shared`, and leave them out of its findings.
+    pub fn share_spectra(&mut self, shared: &'a SharedSpectra) {
+        self.spectra.share(shared);
     }
 
     /// Counts a perfect board that represents its class. The caller counts its cycle too, like any other.
@@ -61,11 +67,15 @@ impl<'a> CycleCollector<'a> {
     /// Whether each board's whole spectrum is still wanted.
     #[inline]
     pub fn wants_spectra(&self) -> bool {
-        self.layout.definition().spectra && !self.table.spectra_overflowed
+        self.spectra.is_wanted()
     }
 
-    pub fn add_spectrum(&mut self, spectrum: &Spectrum, boards: u128) {
-        self.table.add_spectrum(spectrum, boards);
+    /// Counts boards in the table of spectra, if that is still wanted. They have half-step cycles of just these
+    /// lengths, in any order.
+    #[inline]
+    pub fn add_spectrum_of(&mut self, half_step_cycles: &[u16], boards: u64) {
+        let cycles = half_step_cycles.iter().map(|&half_steps| game_cycles(half_steps));
+        self.spectra.add(cycles, boards);
     }
 
     /// Counts all that the definition asks about one board, which counts for `weight` boards.
@@ -82,14 +92,15 @@ impl<'a> CycleCollector<'a> {
         for &(length, count) in spectrum.counts() {
             self.cycle_length[length as usize] += boards * u128::from(count);
         }
-        if self.wants_spectra() {
-            self.add_spectrum(spectrum, boards);
-        }
+        let counts = spectrum.counts().iter();
+        let cycles = counts.map(|&(length, count)| GameCycles { length: length as u16, count: count as u16 });
+        self.spectra.add(cycles, weight);
     }
 
     /// Adds the hits of the shard in hand, which has this offset, to the totals.
     pub fn end_shard(&mut self, offset: u64) {
         self.hits.end_shard(offset);
+        self.spectra.end_shard();
     }
 
     /// How many boards are kept so far.
@@ -102,8 +113,7 @@ impl<'a> CycleCollector<'a> {
         findings.tally.cycle_count = without_zeros(&self.cycle_count);
         findings.tally.longest_cycle = without_zeros(&self.longest_cycle);
         findings.tally.cycle_length = without_zeros(&self.cycle_length);
-        findings.tally.spectra = self.table.spectra;
-        findings.tally.spectra_overflowed = self.table.spectra_overflowed;
+        self.spectra.finish(&mut findings.tally);
         findings
     }
 }

@@ -2,6 +2,10 @@
 
 mod cycles;
 mod hits;
+mod shared_spectra;
+mod spectra;
+mod spectrum_table;
 
 pub(super) use cycles::CycleCollector;
 pub(super) use hits::HitCollector;
+pub use shared_spectra::SharedSpectra;

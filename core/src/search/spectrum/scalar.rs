@@ -5,9 +5,8 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use super::vector::{VectorSearch, vector_search};
-use crate::game::Spectrum;
 use crate::results::Findings;
-use crate::search::closed_cycles::{ClosedCycles, game_cycles};
+use crate::search::closed_cycles::ClosedCycles;
 use crate::search::collector::CycleCollector;
 use crate::search::links::{Links, moves_by_digit};
 use crate::search::shard::CurrentShard;
@@ -31,7 +30,12 @@ pub(crate) struct SpectrumSearch<'a> {
 }
 
 impl<'a> SpectrumSearch<'a> {
-    pub fn new(layout: &'a Layout, start: &BigUint, keep: u64, instructions: Instructions) -> Self {
+    pub(in crate::search) fn new(
+        layout: &'a Layout,
+        start: &BigUint,
+        collector: CycleCollector<'a>,
+        instructions: Instructions,
+    ) -> Self {
         let (template_links, cycles) = Links::of_template(layout);
         let vector = vector_search(layout, instructions);
         Self {
@@ -43,7 +47,7 @@ impl<'a> SpectrumSearch<'a> {
             cycles,
             vector_cells: vector.as_ref().map_or(0, |vector| vector.cells()),
             vector,
-            collector: CycleCollector::new(layout, keep),
+            collector,
         }
     }
 
@@ -128,17 +132,7 @@ impl<'a> SpectrumSearch<'a> {
         if closed.count() == 1 {
             self.collector.add_hit(code);
         }
-        if self.collector.wants_spectra() {
-            let spectrum = self.spectrum();
-            self.collector.add_spectrum(&spectrum, weight.into());
-        }
+        self.collector.add_spectrum_of(&self.cycles, weight);
         weight
-    }
-
-    fn spectrum(&self) -> Spectrum {
-        Spectrum::from_counts(self.cycles.iter().map(|&half_steps| {
-            let cycles = game_cycles(half_steps);
-            (cycles.length.into(), cycles.count.into())
-        }))
     }
 }
