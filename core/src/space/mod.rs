@@ -27,6 +27,7 @@ mod place;
 mod plan;
 mod reduction;
 mod v1;
+mod v2;
 
 pub(crate) use board_code::BoardCode;
 pub use definition::{Definition, DefinitionBuilder, DefinitionError, MAX_SEARCH_SIZE};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::definition::Definition;
 use super::plan::Plan;
-use super::v1;
+use super::{v1, v2};
 
 /// A version of what a shard number means: the order of the cells, how many of them a shard fixes, the order of the
 /// shards, and which image represents a class.
@@ -15,16 +15,19 @@ use super::v1;
 pub enum Numbering {
     /// Cells are taken row by row, and a class is represented by the image whose row 0 ranks least.
     V1,
+    /// The last cells are two groups that lie far apart, and a class's weight is shared among its images that tie.
+    V2,
 }
 
 impl Numbering {
     /// The numbering that a new run should use.
-    pub const NEWEST: Self = Self::V1;
+    pub const NEWEST: Self = Self::V2;
 
     /// The number by which it is stored and sent.
     pub const fn version(self) -> u32 {
         match self {
             Self::V1 => 1,
+            Self::V2 => 2,
         }
     }
 
@@ -32,6 +35,7 @@ impl Numbering {
     pub const fn from_version(version: u32) -> Option<Self> {
         match version {
             1 => Some(Self::V1),
+            2 => Some(Self::V2),
             _ => None,
         }
     }
@@ -40,6 +44,7 @@ impl Numbering {
     pub(super) fn plan(self, definition: &Definition) -> Plan {
         match self {
             Self::V1 => v1::plan(definition),
+            Self::V2 => v2::plan(definition),
         }
     }
 }
