@@ -117,6 +117,7 @@ async fn work(number: u64, address: String, committed: Arc<AtomicU64>) -> Result
         process: number,
         protocol: PROTOCOL,
         shard_numbering: Numbering::V1.version(),
+        newest_numbering: Some(Numbering::NEWEST.version()),
         kernel: KERNEL.to_owned(),
         threads: 1,
         ..Worker::default()

@@ -4,6 +4,7 @@
 //!
 //! ```text
 //! exchange(results, leases held, leases wanted):
+//!     if it has nothing in hand, and knows the numbering of no run that has work left: turn it away
 //!     for each result: check its ticket and its laws, then count it, or compare it with those that it overlaps
 //!     end the worker's leases that it no longer holds
 //!     recall those that are no longer needed
@@ -12,10 +13,9 @@
 //!
 //! Nothing here is durable until [`commit`](Coordinator::commit), so no reply may leave before that.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use coinperm_core::Space;
+use coinperm_core::Numbering;
 use coinperm_proto::internal::{LeaseId, RunName, WorkerId, lease_span, v1};
 use tracing::{debug, info, warn};
 
@@ -122,6 +122,10 @@ impl Coordinator {
         self.options.only_run.as_ref().is_none_or(|only| only == name)
     }
 
+    fn numbering_of(&self, id: RunId) -> Numbering {
+        self.store.run(id).summary().space().numbering()
+    }
+
     /// Oldest first.
     fn served_runs(&self) -> Vec<RunId> {
         let summaries = self.store.runs().map(|run| run.summary());
@@ -138,8 +142,7 @@ impl Coordinator {
         {
             return Err(Conflict::ServesOnly(only.clone()).into());
         }
-        let space = self.space_for(submission);
-        let id = self.store.find_or_create(submission.name(), &space, submission.keep())?;
+        let id = self.find_or_create(submission)?;
         if !self.options.has_only_own_worker {
             self.run_log.note_submission(id);
         }
@@ -154,16 +157,19 @@ impl Coordinator {
     }
 
     /// A new run takes the submission's numbering, but a stored one keeps its own unless the user chose another.
-    fn space_for(&self, submission: &Submission) -> Arc<Space> {
+    fn find_or_create(&mut self, submission: &Submission) -> Result<RunId, Error> {
+        let name = submission.name();
         if submission.chosen_numbering().is_none()
-            && let Ok(id) = self.store.find(submission.name().as_str())
+            && let Ok(id) = self.store.find(name.as_str())
         {
-            let stored = self.store.run(id).summary().space();
-            if stored.definition() == submission.space().definition() {
-                return Arc::clone(stored);
+            let mut settings = self.store.run(id).summary().differences(submission.space(), submission.keep());
+            settings.retain(|&setting| setting != "numbering");
+            if !settings.is_empty() {
+                return Err(Conflict::DifferentRun { name: name.clone(), settings }.into());
             }
+            return Ok(id);
         }
-        Arc::clone(submission.space())
+        self.store.find_or_create(name, submission.space(), submission.keep())
     }
 
     /// Pauses, resumes or cancels a run. A complete run stays complete.
@@ -202,7 +208,7 @@ impl Coordinator {
                 });
             }
         }
-        let progress = run.progress(self.workers.in_contact(), now);
+        let progress = run.progress(self.workers.in_contact(self.numbering_of(id)), now);
         LiveRun { name: run.summary().name().clone(), progress, leases }
     }
 }
@@ -229,6 +235,11 @@ impl Coordinator {
         let call = read_call(request)?;
         let caller = &call.caller;
         self.refuse_if_shut_out(&caller.id)?;
+        // A refusal answers no result, so it waits until the worker has handed in all that it has.
+        let has_nothing_in_hand = request.results.is_empty() && request.piece.is_none() && call.holding.is_empty();
+        if has_nothing_in_hand && call.leases_wanted > 0 && !call.is_leaving {
+            self.refuse_if_outdated(caller, now)?;
+        }
         let is_new = self.workers.record_call(caller, now);
         if is_new && !self.options.has_only_own_worker {
             info!(worker = %caller.id, kernel = %caller.kernel, threads = caller.threads, "a worker joined");
@@ -272,6 +283,34 @@ impl Coordinator {
         }
     }
 
+    /// A refusal is the only way to have a worker of the first release say anything, or leave while there is work.
+    fn refuse_if_outdated(&mut self, caller: &Caller, now: Duration) -> Result<(), Error> {
+        if caller.numbering == Numbering::NEWEST {
+            return Ok(());
+        }
+        let mut with_work = self.served_runs();
+        with_work.retain(|&id| self.store.run(id).summary().has_work());
+        let Some(id) = with_work.into_iter().min_by_key(|&id| self.numbering_of(id)) else {
+            return Ok(());
+        };
+        let needed = self.numbering_of(id);
+        if needed <= caller.numbering {
+            return Ok(());
+        }
+
+        let leases = self.workers.remove(|other| other.process == caller.process);
+        self.end_leases(&caller.id, leases);
+        let run = self.store.run(id).summary().name().clone();
+        let is_news = self.workers.record_outdated(caller, now);
+        if is_news {
+            warn!(
+                worker = %caller.id, %run, numbering = %needed,
+                "turned a worker away, since it is too old for the numbering of every run with work left; upgrade it"
+            );
+        }
+        Err(Error::OutdatedWorker { known: caller.numbering, run, needed })
+    }
+
     fn receive(
         &mut self,
         caller: &Caller,
@@ -284,7 +323,7 @@ impl Coordinator {
         let id = self.store.find(delivery.run.as_str())?;
         let run = self.store.run(id).summary();
         // A copy of a folder has the same key, and may have given the name to another run.
-        if delivery.definition != *run.space().definition() {
+        if delivery.definition != *run.space().definition() || delivery.numbering != run.space().numbering() {
             return Err(never_leased().into());
         }
         let Delivery { searched: shards, keep, findings, .. } = &delivery;
@@ -371,10 +410,11 @@ impl Coordinator {
     }
 
     fn audit_policy(&self, id: RunId) -> AuditPolicy {
+        let numbering = self.numbering_of(id);
         AuditPolicy {
             share: self.store.run(id).summary().limits().audit_share,
-            has_several_workers: self.workers.has_seen_several(),
-            has_several_hosts: self.workers.has_seen_several_hosts(),
+            has_several_workers: self.workers.has_seen_several(numbering),
+            has_several_hosts: self.workers.has_seen_several_hosts(numbering),
         }
     }
 
@@ -414,10 +454,8 @@ impl Coordinator {
         if self.workers.is_stuck(caller.process, now) {
             return Ok(Vec::new());
         }
-        let had_several_workers = self.workers.has_seen_several();
-        self.workers.record_request(caller, now);
-        if !had_several_workers && self.workers.has_seen_several() {
-            self.arrange_early_audits(served)?;
+        for numbering in self.workers.record_request(caller, now) {
+            self.arrange_early_audits(served, numbering)?;
         }
 
         let held = self.workers.leases_of(caller.process).len();
@@ -431,10 +469,10 @@ impl Coordinator {
         Ok(leases)
     }
 
-    /// A second worker has turned up, so it can audit the one that was on its own.
-    fn arrange_early_audits(&mut self, served: &[RunId]) -> Result<(), Error> {
+    /// A second worker that knows `numbering` has turned up, so it can audit the one that was on its own.
+    fn arrange_early_audits(&mut self, served: &[RunId], numbering: Numbering) -> Result<(), Error> {
         for &id in served {
-            if self.store.run(id).summary().has_work() {
+            if self.numbering_of(id) == numbering && self.store.run(id).summary().has_work() {
                 let policy = self.audit_policy(id);
                 pass_over_damaged_run(self.store.change(id, |writer| writer.arrange_early_audits(policy)))?;
             }
@@ -454,16 +492,17 @@ impl Coordinator {
     }
 
     fn lease_from(&mut self, id: RunId, caller: &Caller, now: Duration) -> Option<v1::Lease> {
-        if self.store.run(id).summary().space().numbering() > caller.numbering {
+        let numbering = self.numbering_of(id);
+        if numbering > caller.numbering {
             return None;
         }
-        let is_alone = self.options.has_only_own_worker || self.workers.is_alone(caller.process, now);
-        let is_on_only_host = self.workers.has_only_one_host(now);
+        let is_alone = self.options.has_only_own_worker || self.workers.is_alone(caller.process, numbering, now);
+        let is_on_only_host = self.workers.has_only_one_host(numbering, now);
         let applicant =
             Applicant { worker: &caller.id, host: &caller.host, process: caller.process, is_alone, is_on_only_host };
         let size = self.workers.lease_size(caller, id);
         let run = self.store.run_mut(id);
-        let terms = run.lease(self.next_lease, &applicant, size, self.workers.in_contact(), now)?;
+        let terms = run.lease(self.next_lease, &applicant, size, self.workers.in_contact(numbering), now)?;
         self.next_lease = LeaseId::new(terms.id.number() + 1);
         self.workers.record_lease(caller.process, HeldLease { id: terms.id, run: id });
 
@@ -487,8 +526,8 @@ impl Coordinator {
             warn!(worker = %loss.worker, "a worker has gone silent; its shards will be leased again");
             self.end_leases(&loss.worker, loss.leases);
         }
-        let has_workers = self.workers.in_contact() > 0;
         for id in self.served_runs() {
+            let has_workers = self.workers.in_contact(self.numbering_of(id)) > 0;
             self.store.run_mut(id).tick(has_workers, now);
         }
         Ok(())

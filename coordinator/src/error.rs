@@ -6,7 +6,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use coinperm_core::{BigUint, Imbalance, ShardInterval};
+use coinperm_core::{BigUint, Imbalance, Numbering, ShardInterval};
 use coinperm_proto::Malformed;
 use coinperm_proto::internal::{RunName, WorkerId};
 use rusqlite::ErrorCode;
@@ -127,6 +127,20 @@ pub enum Error {
     /// One call met a bug, with this message. The coordinator goes on.
     #[error("a bug in the coordinator made this call fail (it panicked: {0})")]
     Panicked(String),
+    /// A worker asks for work, and knows the numbering of no run that has any left.
+    #[error(
+        "this worker is too old for all the work that is left: it knows shard numberings up to {known}, \
+         and the run {run} has numbering {needed}"
+    )]
+    #[non_exhaustive]
+    OutdatedWorker {
+        /// The worker's newest.
+        known: Numbering,
+        /// One such run.
+        run: RunName,
+        /// Its numbering.
+        needed: Numbering,
+    },
 }
 
 /// Why a state folder cannot be used.
@@ -196,6 +210,12 @@ pub enum Conflict {
     /// Two runs to be merged have one name, but are not one run.
     #[error("{} and {} differ in {}", runs[0], runs[1], settings.join(", "))]
     DifferentParts { runs: [RunInFolder; 2], settings: Vec<&'static str> },
+    /// Two runs to be merged differ only in their numberings.
+    #[error(
+        "{} has shard numbering {}, but {} has numbering {}, so their shard numbers mean different boards",
+        runs[0], numberings[0], runs[1], numberings[1]
+    )]
+    DifferentNumberings { runs: [RunInFolder; 2], numberings: [Numbering; 2] },
     /// Two folders to be merged have no run in common, and each has an unfinished one.
     #[error("{} and {} differ in {}", runs[0], runs[1], settings.join(", "))]
     UnrelatedRuns { runs: [RunInFolder; 2], settings: Vec<&'static str> },
@@ -247,7 +267,7 @@ impl Error {
 
     /// Whether the request is at fault. After any other error, a coordinator's memory may be ahead of its ledger.
     pub fn is_refusal(&self) -> bool {
-        use Error::{Conflict, DamagedRun, Malformed, Refused, ShutOut, UnknownRun, Version};
+        use Error::{Conflict, DamagedRun, Malformed, OutdatedWorker, Refused, ShutOut, UnknownRun, Version};
         matches!(
             self,
             Malformed(_)
@@ -256,6 +276,7 @@ impl Error {
                 | Conflict(_)
                 | Refused(_)
                 | Version { .. }
+                | OutdatedWorker { .. }
                 | ShutOut { .. }
         )
     }

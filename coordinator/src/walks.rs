@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use coinperm_core::{Definition, Space};
+use coinperm_core::Space;
 use coinperm_proto::internal::v1;
 
 use crate::state::limits::Keep;
@@ -74,8 +74,7 @@ fn passes(result: &v1::LeaseResult, space: &Space) -> bool {
         return false;
     };
     // The run's name may have passed to another run by the time that the result is counted.
-    let definition = lease.definition.as_ref().and_then(|message| Definition::try_from(message).ok());
-    if definition.as_ref() != Some(space.definition()) {
+    if !lease.is_in(space) {
         return false;
     }
     space.check_findings(&findings, &leased.first(result.shards), lease.keep, usize::MAX).is_ok()
@@ -85,7 +84,7 @@ fn passes(result: &v1::LeaseResult, space: &Space) -> bool {
 mod tests {
     use std::time::Duration;
 
-    use coinperm_core::{Kernel, Numbering};
+    use coinperm_core::{Definition, Kernel, Numbering};
     use coinperm_proto::PROTOCOL;
 
     use super::*;
@@ -108,7 +107,7 @@ mod tests {
         let worker = v1::Worker {
             id: "worker".to_owned(),
             protocol: PROTOCOL,
-            shard_numbering: Numbering::NEWEST.version(),
+            shard_numbering: Numbering::V1.version(),
             kernel: "scalar".to_owned(),
             threads: 64,
             ..v1::Worker::default()

@@ -17,7 +17,8 @@ impl From<&Definition> for frozen::Definition {
 impl frozen::Definition {
     /// The space that this defines, under shard numbering 1.
     pub fn space(&self) -> Result<Space, Malformed> {
-        transcode::<v1::Definition>(self).space()
+        let definition = Definition::try_from(&transcode::<v1::Definition>(self))?;
+        Ok(Space::new(definition)?)
     }
 }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use coinperm_core::{
-    BigUint, Board, Definition, Kernel, Rule, ShardInterval, Space, Spectrum, Symbols, Symmetry, naive, notebook,
+    BigUint, Board, Definition, Kernel, Numbering, Rule, ShardInterval, Space, Spectrum, Symbols, Symmetry, naive,
+    notebook,
 };
 use coinperm_formats::words::{counted, fields, grouped};
 use coinperm_worker::internal::search_on_pool;
@@ -87,7 +88,7 @@ fn confirm_spectra() -> Result<Vec<SpectrumView>> {
 fn find_record_again(args: &Args) -> Result<SearchView> {
     let record = notebook_board(RECORD_NAME);
     let definition = Definition::builder(record.size()).symbols(Symbols::STRAIGHT).build()?;
-    let space = Arc::new(Space::new(definition)?);
+    let space = Arc::new(Space::with_numbering(definition, Numbering::NEWEST)?);
     let shards_per_part = u64::try_from(space.shard_count())? / PART_COUNT;
     let record_shard = space.shard_of(&record).context("Cycle625 is not in the space")?;
     let part_index: BigUint = &record_shard / shards_per_part;

@@ -40,6 +40,9 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
     if report.priority != submission.limits().priority {
         warn!("the run has priority {}; a coordinator that is too old ignores --priority", report.priority);
     }
+    if submission.chosen_numbering().is_some_and(|chosen| chosen.version() != report.numbering) {
+        warn!("the run has numbering {}; a coordinator that is too old ignores --numbering", report.numbering);
+    }
     report_text::print(&report, json)?;
     if args.wait {
         check_ended_as_asked(&report)?;

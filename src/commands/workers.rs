@@ -22,10 +22,14 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
 
 fn text(reports: &[WorkerReport]) -> String {
     let mut rows = vec![HEADINGS.map(str::to_owned)];
-    let mut shut_out = String::new();
+    let mut notes = String::new();
     for report in reports {
         match report {
             WorkerReport::Live { worker, leases } => {
+                if worker.is_outdated {
+                    notes +=
+                        &format!("{} is too old for the numbering of the work that is left; upgrade it\n", worker.id);
+                }
                 let speed = worker.speed.as_ref();
                 rows.push([
                     worker.id.to_string(),
@@ -38,10 +42,10 @@ fn text(reports: &[WorkerReport]) -> String {
                     ago(worker.silent_seconds),
                 ]);
             }
-            WorkerReport::ShutOut { id, reason } => shut_out += &format!("{id} is shut out: {reason}\n"),
+            WorkerReport::ShutOut { id, reason } => notes += &format!("{id} is shut out: {reason}\n"),
         }
     }
     let has_only_headings = rows.len() == 1;
     let live = if has_only_headings { "No worker is in contact.\n".to_owned() } else { table(&rows) };
-    live + &shut_out
+    live + &notes
 }

@@ -243,7 +243,7 @@ fn worker_row(worker: &LiveWorker, names_its_run: bool) -> Markup {
             }
             td {
                 (ago(worker.silent_seconds))
-                @if worker.is_lost { " (lost)" }
+                @if worker.is_outdated { " (outdated)" } @else if worker.is_lost { " (lost)" }
             }
         }
     }

@@ -138,6 +138,12 @@ fn on_conflict(conflict: &Conflict) -> Option<String> {
         Conflict::DifferentParts { settings, .. } => {
             Some(format!("only parts of one run can be merged, so each needs the same {}", flags_of(settings)))
         }
+        Conflict::DifferentNumberings { numberings: [one, other], .. } => Some(format!(
+            "nothing was merged; parts of one run need one numbering, so search the part that has numbering {} again, \
+             in a new --state, with --numbering {}",
+            one.max(other),
+            one.min(other)
+        )),
         Conflict::UnrelatedRuns { settings, .. } => Some(format!(
             "parts of one run need the same {}; if they are meant to be two runs, merge each by itself with --run NAME",
             flags_of(settings)

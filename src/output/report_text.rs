@@ -165,7 +165,8 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
     let mut lines = Vec::new();
     lines.push(("space", format!("{}: {}", subject(report), counted(&report.space, "board"))));
     if let Some(part) = report.part {
-        lines.push(("part", part.to_string()));
+        // Whoever searches another part has to know it.
+        lines.push(("part", format!("{part}, by shard numbering {}", report.numbering)));
     }
     if report.priority != Priority::default() && !report.status.is_complete() {
         lines.push(("priority", report.priority.to_string()));

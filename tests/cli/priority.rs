@@ -1,4 +1,4 @@
-//! `--priority` and `--numbering`.
+//! `--priority`.
 
 use crate::support::fake_worker::FakeWorker;
 use crate::support::sandbox::Sandbox;
@@ -26,17 +26,10 @@ fn runs_share_the_leases_by_priorities_that_are_stored_and_can_change() {
 }
 
 #[test]
-fn a_priority_or_numbering_that_does_not_exist_is_refused() {
+fn a_priority_that_does_not_exist_is_refused() {
     let sandbox = Sandbox::new();
     for priority in ["0", "1.5", "1000001", "high"] {
         sandbox.run(&format!("search --size 3 --priority {priority}")).expect(2, "from 1 to 1000000");
     }
-    for numbering in ["0", "2", "new"] {
-        sandbox.run(&format!("search --size 3 --numbering {numbering}")).expect(2, "numberings up to 1");
-    }
     assert!(!sandbox.path("coinperm-state").exists());
-
-    let report = sandbox.json("search --size 3 --numbering 1");
-    assert_eq!(report["numbering"], 1);
-    assert_eq!(sandbox.json("search --size 3"), report);
 }

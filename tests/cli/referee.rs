@@ -26,7 +26,7 @@ fn each_result_records_its_release_and_the_report_lists_them() {
     sandbox.text(&format!("worker {} --exit-when-idle --kernel scalar", coordinator.flag));
 
     let report = sandbox.json("status job --shards");
-    assert_eq!(report["numbering"], 1);
+    assert_eq!(report["numbering"], 2);
     let provenance = report["provenance"].as_array().unwrap();
     let codes: Vec<Value> = provenance.iter().map(|code| json!([code["release"], code["kernel"]])).collect();
     let best = Kernel::best().name();

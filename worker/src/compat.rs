@@ -18,6 +18,8 @@ use crate::settings::Settings;
 use crate::work_loop;
 
 /// Works for the coordinator behind `exchange`, until `stop` resolves or there is a reason to leave.
+///
+/// The frozen messages cannot name a numbering, so it is leased only runs of numbering 1.
 pub async fn work(
     settings: Settings,
     mut exchange: impl AsyncFnMut(ExchangeRequest) -> Result<ExchangeResponse, Status>,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use coinperm_core::{Kernel, Numbering, Space};
+use coinperm_core::{Definition, Kernel, Numbering, Space};
 use coinperm_proto::Malformed;
 use coinperm_proto::internal::{LeaseId, RunName, WorkerId, lease_span, v1};
 use rayon::ThreadPool;
@@ -16,9 +16,6 @@ use crate::job::{Job, Outcome, Task};
 use crate::known_answers::check_known_answers;
 
 const MAX_CACHED_SPACES: usize = 16;
-
-// A lease does not name its numbering, so every space here is built under the first.
-const _: () = assert!(Numbering::NEWEST.version() == 1, "with a second numbering, a lease must say which it means");
 
 /// A lease that has been started, and whose result the coordinator has not answered yet.
 struct Search {
@@ -52,7 +49,7 @@ pub struct Searches {
     worker: WorkerId,
     pool: ThreadPool,
     kernel: Kernel,
-    spaces: HashMap<v1::Definition, Arc<Space>>,
+    spaces: HashMap<(Definition, Numbering), Arc<Space>>,
     searches: HashMap<LeaseId, Search>,
     result_sender: UnboundedSender<v1::LeaseResult>,
     results: UnboundedReceiver<v1::LeaseResult>,
@@ -66,15 +63,15 @@ impl Searches {
     }
 
     fn space_of(&mut self, lease: &v1::Lease, run: &RunName) -> Result<Arc<Space>, Malformed> {
-        let definition = Malformed::required("definition", lease.definition.as_ref())?;
-        if let Some(space) = self.spaces.get(definition) {
+        let key = lease.definition_and_numbering()?;
+        if let Some(space) = self.spaces.get(&key) {
             return Ok(Arc::clone(space));
         }
         if self.spaces.len() == MAX_CACHED_SPACES {
             self.spaces.clear();
         }
-        let space = Arc::new(definition.space()?);
-        self.spaces.insert(definition.clone(), Arc::clone(&space));
+        let space = Arc::new(lease.space()?);
+        self.spaces.insert(key, Arc::clone(&space));
         info!(%run, "working on a run");
         Ok(space)
     }

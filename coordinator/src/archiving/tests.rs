@@ -234,7 +234,7 @@ fn a_later_archive_and_a_file_that_is_none_are_told_from_a_damaged_one() {
     assert!(refusal(&[b"coinperm archive 1\r\n", after_first_line].concat()).contains("line endings"));
     assert!(refusal(b"{\"perfect\": \"504\"}\n").contains("neither"));
 
-    let later_numbering = edited(|opening, _| opening.run.as_mut().unwrap().shard_numbering = 2);
+    let later_numbering = edited(|opening, _| opening.run.as_mut().unwrap().shard_numbering = 99);
     assert!(refusal(&later_numbering).contains("later release"));
     // This record has only field 15, with the number 1.
     let with_unknown_field = [records_of_archive(&archive).unwrap(), vec![2, 15 << 3, 1]].concat();

@@ -21,7 +21,7 @@ use tonic::{Request, Response, Status};
 
 use super::coordinator::Audience;
 use super::error::as_released;
-use super::messages::{read_steering, read_submission};
+use super::messages::{RELEASED_NUMBERING, read_steering, read_submission};
 use crate::error::Error;
 use crate::ledger::{Activity, Folder, Ledger};
 use crate::server::{self, Handle, OwnerThread, Tokens};
@@ -62,7 +62,7 @@ impl Desk {
             let outcome = outcome.blocking_recv().map_err(|_| Error::Closed)?;
             outcome.unwrap_or_else(|panic| resume_unwind(panic))
         });
-        Ok((Self(handle), thread))
+        Ok((Self(handle.with_default_numbering(RELEASED_NUMBERING)), thread))
     }
 
     /// Answers a worker.

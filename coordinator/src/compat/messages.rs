@@ -1,14 +1,19 @@
 //! Between the frozen messages, in which the released items speak, and our own types.
 
+use coinperm_core::Numbering;
 use coinperm_proto::internal::{transcode, v1};
 use coinperm_proto::{Malformed, v1 as frozen};
 
 use crate::report::Report;
 use crate::state::submission::Submission;
 use crate::state::summary::Steering;
+use crate::wire::submission;
+
+/// A released program's workers know no other, and its tallies must stay as they were.
+pub const RELEASED_NUMBERING: Numbering = Numbering::V1;
 
 pub fn read_submission(request: &frozen::SubmitRequest) -> Result<Submission, Malformed> {
-    Submission::try_from(&transcode::<v1::SubmitRequest>(request))
+    submission::read_submission(&transcode(request), RELEASED_NUMBERING)
 }
 
 pub fn as_todays_steering(steering: frozen::Steering) -> v1::Steering {

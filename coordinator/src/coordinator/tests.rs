@@ -43,7 +43,8 @@ impl Cluster {
             id: id.to_owned(),
             process: crc32fast::hash(id.as_bytes()).into(),
             protocol: PROTOCOL,
-            shard_numbering: Numbering::NEWEST.version(),
+            shard_numbering: Numbering::V1.version(),
+            newest_numbering: Some(Numbering::NEWEST.version()),
             kernel: Kernel::best().to_string(),
             threads: 1,
             ..v1::Worker::default()

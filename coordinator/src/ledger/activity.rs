@@ -1,5 +1,7 @@
 //! The folder's `activity` file, in which its owner tells other processes its live state.
 
+use std::collections::BTreeSet;
+
 use coinperm_proto::internal::{transcode, v1};
 use coinperm_proto::{Malformed, v1 as frozen};
 use prost::Message;
@@ -76,6 +78,33 @@ pub struct WorkerActivity {
     /// Whether it has been silent so long that its leases were taken back.
     #[prost(bool, tag = "7")]
     pub is_lost: bool,
+}
+
+/// What the file holds beyond an [`Activity`], which was released and so cannot gain a field.
+#[derive(Message)]
+struct Additions {
+    /// Their ids. An `Activity` has them as lost.
+    #[prost(string, repeated, tag = "3")]
+    outdated_workers: Vec<String>,
+}
+
+/// The content of the file.
+pub fn encode_live_state(live: &LiveState) -> Vec<u8> {
+    let outdated = live.workers.iter().filter(|worker| worker.is_outdated);
+    let additions = Additions { outdated_workers: outdated.map(|worker| worker.id.to_string()).collect() };
+    [Activity::from(live).encode_to_vec(), additions.encode_to_vec()].concat()
+}
+
+/// Leaves out whatever it cannot read.
+pub fn decode_live_state(content: &[u8]) -> LiveState {
+    let activity = Activity::decode(content).unwrap_or_default();
+    let additions = Additions::decode(content).unwrap_or_default();
+    let outdated: BTreeSet<&str> = additions.outdated_workers.iter().map(String::as_str).collect();
+    let mut live = LiveState::from(&activity);
+    for worker in &mut live.workers {
+        worker.is_outdated = worker.is_lost && outdated.contains(worker.id.as_str());
+    }
+    live
 }
 
 impl Activity {
@@ -164,5 +193,6 @@ fn read_worker(worker: &WorkerActivity) -> Result<LiveWorker, Malformed> {
         speed,
         silent_seconds: worker.silent_seconds,
         is_lost: worker.is_lost,
+        is_outdated: false,
     })
 }

@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use prost::Message;
-
-use super::activity::Activity;
+use super::activity::{decode_live_state, encode_live_state};
 use super::own_files::check_replaceable;
 use super::spaces::SpaceCache;
 use super::{file_system, locks};
@@ -227,12 +225,11 @@ impl Folder {
         }
         let paths = [self.spare_activity_path(), self.usual_activity_path()];
         let bytes = paths.iter().filter(|path| path.is_file()).find_map(|path| fs::read(path).ok());
-        let activity = Activity::decode(&bytes.unwrap_or_default()[..]).unwrap_or_default();
-        LiveState::from(&activity)
+        decode_live_state(&bytes.unwrap_or_default())
     }
 
     pub(crate) fn publish_live_state(&self, live: &LiveState) {
-        let bytes = Activity::from(live).encode_to_vec();
+        let bytes = encode_live_state(live);
         if bytes.is_empty() {
             // An empty file could not be told from a user's.
             return self.remove_live_state();
@@ -257,5 +254,5 @@ impl Folder {
 
 /// Some text happens to be a protobuf message, but it has no run's name or worker's id in the right places.
 fn is_activity(content: &[u8]) -> bool {
-    Activity::decode(content).is_ok_and(|activity| LiveState::from(&activity) != LiveState::default())
+    decode_live_state(content) != LiveState::default()
 }

@@ -80,6 +80,10 @@ pub fn check_that_they_belong_together(folders: &[Contents], options: MergeOptio
         let first = namesakes[0];
         for &other in namesakes {
             let settings = differences(first, other);
+            if settings == ["numbering"] {
+                let numberings = [first.run.space().numbering(), other.run.space().numbering()];
+                return Err(Conflict::DifferentNumberings { runs: [locate(first), locate(other)], numberings }.into());
+            }
             if !settings.is_empty() {
                 return Err(Conflict::DifferentParts { runs: [locate(first), locate(other)], settings }.into());
             }

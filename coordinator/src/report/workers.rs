@@ -44,12 +44,14 @@ pub fn worker_reports(ledger: &Ledger, live: &LiveState) -> Result<Vec<WorkerRep
 }
 
 const LOST: &str = "lost";
+const OUTDATED: &str = "outdated";
 const SHUT_OUT: &str = "shut-out";
 
 impl WorkerReport {
     /// As scripts read it.
     pub fn state(&self) -> &'static str {
         match self {
+            Self::Live { worker, .. } if worker.is_outdated => OUTDATED,
             Self::Live { worker, .. } if worker.is_lost => LOST,
             Self::Live { leases: 0, .. } => "idle",
             Self::Live { .. } => "working",
@@ -104,7 +106,8 @@ impl TryFrom<v1::WorkerReport> for WorkerReport {
             threads: message.threads(),
             speed,
             silent_seconds: message.silent_seconds(),
-            is_lost: message.state == LOST,
+            is_lost: message.state == LOST || message.state == OUTDATED,
+            is_outdated: message.state == OUTDATED,
         };
         Ok(Self::Live { worker, leases: message.leases })
     }
@@ -123,11 +126,14 @@ mod tests {
             speed: Some(Speed { run: "job".parse().unwrap(), boards_per_second: 1e9 }),
             silent_seconds: 0.5,
             is_lost: false,
+            is_outdated: false,
         };
+        let outdated = LiveWorker { is_lost: true, is_outdated: true, ..worker.clone() };
         let reports = [
             ("working", WorkerReport::Live { worker: worker.clone(), leases: 2 }),
             ("idle", WorkerReport::Live { worker: LiveWorker { speed: None, ..worker.clone() }, leases: 0 }),
             ("lost", WorkerReport::Live { worker: LiveWorker { is_lost: true, ..worker.clone() }, leases: 0 }),
+            ("outdated", WorkerReport::Live { worker: outdated, leases: 0 }),
             ("shut-out", WorkerReport::ShutOut { id: worker.id, reason: "it was wrong".to_owned() }),
         ];
         for (state, report) in reports {

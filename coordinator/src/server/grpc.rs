@@ -21,8 +21,8 @@ use super::streams::{self, ListRequest, MessageStream};
 use crate::error::Error;
 use crate::forecast::disk_warning;
 use crate::report::{BoardListing, Detail, RangeListing, RunReader, worker_reports};
-use crate::state::submission::Submission;
 use crate::state::summary::Steering;
+use crate::wire::submission::read_submission;
 
 /// The largest of users' requests resumes a list, and has some tens of bytes for each gap in the run.
 const MAX_USER_MESSAGE_BYTES: usize = 1 << 20;
@@ -110,8 +110,9 @@ impl Runs for Handle {
     async fn submit(&self, request: Request<v1::SubmitRequest>) -> Answer<v1::SubmitResponse> {
         // Building the space, and sampling it for the warning, would hold up the network's thread.
         let folder = self.folder().clone();
+        let default_numbering = self.default_numbering();
         let preparing = self.readers().run(move || {
-            let submission = Submission::try_from(request.get_ref())?;
+            let submission = read_submission(request.get_ref(), default_numbering)?;
             let warning = disk_warning(&folder, &submission);
             Ok::<_, Error>((submission, warning))
         });

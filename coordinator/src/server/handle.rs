@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use coinperm_core::Numbering;
 use coinperm_proto::internal::v1;
 use futures_util::stream::{Stream, try_unfold};
 use tokio::sync::oneshot;
@@ -38,6 +39,7 @@ pub struct Handle {
     walkers: Pool,
     list_limit: ListLimit,
     pieces: Arc<Mutex<Pieces>>,
+    default_numbering: Numbering,
 }
 
 /// Resolves when the coordinator has let go of its folder: after [`Handle::close`], or a failure of its ledger.
@@ -86,8 +88,18 @@ impl Handle {
             walkers,
             list_limit: ListLimit::default(),
             pieces: Arc::default(),
+            default_numbering: Numbering::NEWEST,
         };
         Ok((handle, outcome))
+    }
+
+    pub(crate) fn with_default_numbering(self, default_numbering: Numbering) -> Self {
+        Self { default_numbering, ..self }
+    }
+
+    /// That of a new run which is submitted over gRPC without one.
+    pub(super) fn default_numbering(&self) -> Numbering {
+        self.default_numbering
     }
 
     /// See [`Coordinator::exchange`]. This also joins a result's pieces, and walks its boards on another thread.

@@ -59,8 +59,10 @@ pub struct LiveWorker {
     pub speed: Option<Speed>,
     /// The time since it last called.
     pub silent_seconds: f64,
-    /// Whether it has been silent so long that its leases were taken back.
+    /// Whether it has been silent so long that its leases were taken back, or is outdated.
     pub is_lost: bool,
+    /// Whether it was turned away, since it knows the numbering of no run that has work left.
+    pub is_outdated: bool,
 }
 
 /// How fast a worker searched its latest lease.

@@ -2,6 +2,9 @@
 //!
 //! A *worker* is an id, under which results are credited. A *process* is one life of a worker, and leases belong to it.
 //! So a worker that restarts at once, or two that share an id, never confuse their leases.
+//!
+//! A process is of no use to a run whose numbering it does not know. So whatever counts workers takes a numbering, and
+//! counts only those that know it. Otherwise an audit could wait for ever for a worker that cannot do it.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -76,10 +79,25 @@ struct Process {
 #[derive(Debug, Default)]
 pub struct Workers {
     processes: BTreeMap<ProcessId, Process>,
-    /// The processes that are not lost. Every lease asks for this, so it is not counted afresh.
-    in_contact: usize,
-    requests_by_worker: LatestRequests<WorkerId>,
-    requests_by_host: LatestRequests<HostName>,
+    /// The processes that are not lost, by their newest numbering. Every lease asks for this, so it is not counted afresh.
+    in_contact: BTreeMap<Numbering, usize>,
+    requests: BTreeMap<Numbering, Requests>,
+    /// By id, since a supervisor restarts such a worker again and again.
+    outdated: BTreeMap<WorkerId, Outdated>,
+}
+
+/// The requests of the workers that know one numbering.
+#[derive(Debug, Default)]
+struct Requests {
+    by_worker: LatestRequests<WorkerId>,
+    by_host: LatestRequests<HostName>,
+}
+
+/// A worker that was turned away, since it knows the numbering of no run that has work left.
+#[derive(Debug)]
+struct Outdated {
+    caller: Caller,
+    called_at: Duration,
 }
 
 impl Workers {
@@ -88,7 +106,7 @@ impl Workers {
         if let Some(process) = self.processes.get_mut(&caller.process) {
             if process.is_lost {
                 process.is_lost = false;
-                self.in_contact += 1;
+                *self.in_contact.entry(process.caller.numbering).or_default() += 1;
             }
             process.called_at = now;
             return false;
@@ -104,14 +122,32 @@ impl Workers {
             speed: None,
         };
         self.processes.insert(caller.process, process);
-        self.in_contact += 1;
+        *self.in_contact.entry(caller.numbering).or_default() += 1;
         true
     }
 
     /// Records that a worker asks for leases, and so could take an audit.
-    pub fn record_request(&mut self, caller: &Caller, now: Duration) {
-        self.requests_by_worker.record(&caller.id, now);
-        self.requests_by_host.record(&caller.host, now);
+    ///
+    /// Gives the numberings for which it is the second worker ever to ask.
+    pub fn record_request(&mut self, caller: &Caller, now: Duration) -> Vec<Numbering> {
+        self.outdated.remove(&caller.id);
+        let mut newly_shared = Vec::new();
+        for numbering in (1..=caller.numbering.version()).filter_map(Numbering::from_version) {
+            let requests = self.requests.entry(numbering).or_default();
+            let had_several = requests.by_worker.has_had_several();
+            requests.by_worker.record(&caller.id, now);
+            requests.by_host.record(&caller.host, now);
+            if !had_several && requests.by_worker.has_had_several() {
+                newly_shared.push(numbering);
+            }
+        }
+        newly_shared
+    }
+
+    /// Lists a worker that was turned away, until it is served again. Gives whether it was not listed so already.
+    pub fn record_outdated(&mut self, caller: &Caller, now: Duration) -> bool {
+        let outdated = Outdated { caller: caller.clone(), called_at: now };
+        self.outdated.insert(caller.id.clone(), outdated).is_none()
     }
 
     pub fn record_lease(&mut self, process: ProcessId, lease: HeldLease) {
@@ -156,7 +192,7 @@ impl Workers {
         let mut leases = Vec::new();
         for (_, process) in self.processes.extract_if(.., |_, process| matches(&process.caller)) {
             if !process.is_lost {
-                self.in_contact -= 1;
+                *self.in_contact.entry(process.caller.numbering).or_default() -= 1;
             }
             leases.extend(process.leases);
         }
@@ -177,38 +213,42 @@ impl Workers {
         for process in self.processes.values_mut() {
             if !process.is_lost && now >= process.called_at + LONGEST_SILENCE {
                 process.is_lost = true;
-                self.in_contact -= 1;
+                *self.in_contact.entry(process.caller.numbering).or_default() -= 1;
                 losses.push(Loss { worker: process.caller.id.clone(), leases: std::mem::take(&mut process.leases) });
             }
         }
-        let time_listed = if self.processes.len() > MAX_LISTED { Duration::ZERO } else { TIME_LISTED };
+        let listed = self.processes.len() + self.outdated.len();
+        let time_listed = if listed > MAX_LISTED { Duration::ZERO } else { TIME_LISTED };
         self.processes.retain(|_, process| !process.is_lost || now < process.called_at + time_listed);
+        self.outdated.retain(|_, outdated| now < outdated.called_at + time_listed);
         losses
     }
 
     /// The number of processes that are not lost.
-    pub fn in_contact(&self) -> usize {
-        self.in_contact
+    pub fn in_contact(&self, numbering: Numbering) -> usize {
+        self.in_contact.range(numbering..).map(|(_, processes)| processes).sum()
     }
 
     /// Whether two different workers have ever asked for leases.
-    pub fn has_seen_several(&self) -> bool {
-        self.requests_by_worker.has_had_several()
+    pub fn has_seen_several(&self, numbering: Numbering) -> bool {
+        self.requests.get(&numbering).is_some_and(|requests| requests.by_worker.has_had_several())
     }
 
     /// Whether workers on two different hosts have.
-    pub fn has_seen_several_hosts(&self) -> bool {
-        self.requests_by_host.has_had_several()
+    pub fn has_seen_several_hosts(&self, numbering: Numbering) -> bool {
+        self.requests.get(&numbering).is_some_and(|requests| requests.by_host.has_had_several())
     }
 
     /// Whether the host that asked last is the only one that is asking.
-    pub fn has_only_one_host(&self, now: Duration) -> bool {
-        !self.requests_by_host.has_another_within(LONGEST_SILENCE, now)
+    pub fn has_only_one_host(&self, numbering: Numbering, now: Duration) -> bool {
+        let requests = self.requests.get(&numbering);
+        !requests.is_some_and(|requests| requests.by_host.has_another_within(LONGEST_SILENCE, now))
     }
 
     /// Whether the process that asked last is the only worker, and has been for long enough to be sure.
-    pub fn is_alone(&self, process: ProcessId, now: Duration) -> bool {
-        if self.requests_by_worker.has_another_within(LONGEST_SILENCE, now) {
+    pub fn is_alone(&self, process: ProcessId, numbering: Numbering, now: Duration) -> bool {
+        let requests = self.requests.get(&numbering);
+        if requests.is_some_and(|requests| requests.by_worker.has_another_within(LONGEST_SILENCE, now)) {
             return false;
         }
         self.processes.get(&process).is_some_and(|process| now >= process.joined_at + TIME_FOR_OTHERS)
@@ -229,7 +269,7 @@ impl Workers {
         learned.copied().unwrap_or_else(|| LeaseSize::first(caller.threads))
     }
 
-    /// Every process: those in contact first, and then by id.
+    /// Every process, and every outdated worker: those in contact first, and then by id.
     pub fn live_state(&self, now: Duration) -> Vec<LiveWorker> {
         let mut workers = Vec::new();
         for process in self.processes.values() {
@@ -240,6 +280,18 @@ impl Workers {
                 speed: process.speed.clone(),
                 silent_seconds: now.saturating_sub(process.called_at).as_secs_f64(),
                 is_lost: process.is_lost,
+                is_outdated: false,
+            });
+        }
+        for Outdated { caller, called_at } in self.outdated.values() {
+            workers.push(LiveWorker {
+                id: caller.id.clone(),
+                kernel: caller.kernel.clone(),
+                threads: caller.threads,
+                speed: None,
+                silent_seconds: now.saturating_sub(*called_at).as_secs_f64(),
+                is_lost: true,
+                is_outdated: true,
             });
         }
         workers.sort_by(|one, other| (one.is_lost, &one.id).cmp(&(other.is_lost, &other.id)));
@@ -288,10 +340,10 @@ mod tests {
         let loss = Loss { worker: caller.id.clone(), leases: vec![lease(1), lease(2)] };
         assert_eq!(workers.expire(19 * SECOND), [loss]);
         assert_eq!(workers.expire(20 * SECOND), []);
-        assert_eq!(workers.in_contact(), 0);
+        assert_eq!(workers.in_contact(Numbering::V1), 0);
 
         workers.record_call(&caller, 21 * SECOND);
-        assert_eq!(workers.in_contact(), 1);
+        assert_eq!(workers.in_contact(Numbering::V1), 1);
         assert_eq!(workers.leases_of(caller.process), []);
     }
 
@@ -326,7 +378,7 @@ mod tests {
         workers.record_lease(restarted.process, lease(3));
 
         assert_eq!(workers.remove(|caller| caller.id == restarted.id), [lease(1), lease(2), lease(3)]);
-        assert_eq!(workers.in_contact(), 0);
+        assert_eq!(workers.in_contact(Numbering::V1), 0);
     }
 
     #[test]
@@ -335,16 +387,16 @@ mod tests {
         let mut workers = holding_two(&first);
         workers.record_request(&first, SECOND);
         workers.record_request(&first, 2 * SECOND);
-        assert!(!workers.has_seen_several());
-        assert!(!workers.is_alone(first.process, 3 * SECOND));
-        assert!(workers.is_alone(first.process, 4 * SECOND));
+        assert!(!workers.has_seen_several(Numbering::V1));
+        assert!(!workers.is_alone(first.process, Numbering::V1, 3 * SECOND));
+        assert!(workers.is_alone(first.process, Numbering::V1, 4 * SECOND));
 
         workers.record_request(&caller("b", 2), 5 * SECOND);
         workers.record_request(&first, 6 * SECOND);
         workers.record_request(&first, 7 * SECOND);
-        assert!(!workers.is_alone(first.process, 14 * SECOND));
-        assert!(workers.is_alone(first.process, 15 * SECOND));
-        assert!(workers.has_seen_several());
+        assert!(!workers.is_alone(first.process, Numbering::V1, 14 * SECOND));
+        assert!(workers.is_alone(first.process, Numbering::V1, 15 * SECOND));
+        assert!(workers.has_seen_several(Numbering::V1));
     }
 
     #[test]

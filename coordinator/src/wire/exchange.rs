@@ -4,7 +4,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use coinperm_core::{Definition, Findings, Numbering, ShardInterval};
-use coinperm_proto::internal::{KernelName, LeaseId, ProcessId, RunName, WorkerId, v1};
+use coinperm_proto::internal::{
+    KernelName, LeaseId, ProcessId, RunName, WorkerId, read_numbering, v1, write_numbering,
+};
 use coinperm_proto::{Malformed, PROTOCOL};
 
 use super::ticket::{issue_ticket, lease_as_issued};
@@ -32,6 +34,7 @@ pub struct Delivery {
     pub lease: LeaseId,
     pub run: RunName,
     pub definition: Definition,
+    pub numbering: Numbering,
     pub leased: ShardInterval,
     pub is_audit: bool,
     pub avoided_kernel: Option<KernelName>,
@@ -70,21 +73,22 @@ fn parse_unless_empty<Name: FromStr<Err = Malformed>>(text: &str) -> Result<Opti
     if text.is_empty() { Ok(None) } else { text.parse().map(Some) }
 }
 
-/// Gives the worker's newest numbering.
+/// Gives the newest numbering that both sides know.
 fn check_versions(worker: &v1::Worker) -> Result<Numbering, Error> {
     if worker.protocol != PROTOCOL {
         return Err(Error::Version { what: "protocol", worker: worker.protocol, coordinator: PROTOCOL });
     }
-    let Some(numbering) = Numbering::from_version(worker.shard_numbering) else {
-        let coordinator = Numbering::NEWEST.version();
-        return Err(Error::Version { what: "shard numbering", worker: worker.shard_numbering, coordinator });
-    };
-    Ok(numbering)
+    let first = Numbering::V1.version();
+    if worker.shard_numbering != first {
+        return Err(Error::Version { what: "shard numbering", worker: worker.shard_numbering, coordinator: first });
+    }
+    let shared = worker.newest_numbering.map(|version| version.min(Numbering::NEWEST.version()));
+    Ok(read_numbering(shared)?)
 }
 
 pub fn read_result(result: &v1::LeaseResult, worker: &WorkerId, key: &TicketKey) -> Result<Delivery, Malformed> {
     let lease = lease_as_issued(Malformed::required("lease", result.lease.as_ref())?, worker, key)?;
-    let definition = Malformed::required("definition", lease.definition.as_ref())?;
+    let (definition, numbering) = lease.definition_and_numbering()?;
     let leased = lease.interval()?;
     let leased_shards = Malformed::required("range", lease.range.as_ref())?.count;
     if result.shards < lease.fewest_shards() || result.shards > leased_shards {
@@ -95,7 +99,8 @@ pub fn read_result(result: &v1::LeaseResult, worker: &WorkerId, key: &TicketKey)
     Ok(Delivery {
         lease: LeaseId::new(lease.id),
         run: lease.run.parse()?,
-        definition: Definition::try_from(definition)?,
+        definition,
+        numbering,
         searched: leased.first(result.shards),
         leased,
         is_audit: lease.audit,
@@ -115,6 +120,7 @@ pub fn write_lease(terms: &Terms, run: Summary, holder: &WorkerId, key: &TicketK
         id: terms.id.number(),
         run: run.name().to_string(),
         definition: Some(run.space().definition().into()),
+        numbering: write_numbering(run.space().numbering()),
         range: Some(v1::Range { start: terms.shards.start().to_string(), count }),
         keep: terms.keep,
         audit: terms.purpose == Purpose::Audit,

@@ -19,7 +19,7 @@ fn code(error: &Error) -> Code {
         Error::Malformed(_) => Code::InvalidArgument,
         Error::UnknownRun { .. } => Code::NotFound,
         Error::Conflict(_) | Error::Refused(_) => Code::AlreadyExists,
-        Error::Version { .. } => Code::FailedPrecondition,
+        Error::Version { .. } | Error::OutdatedWorker { .. } => Code::FailedPrecondition,
         Error::ListOutdated(_) => Code::FailedPrecondition,
         Error::TooManyLists(_) => Code::ResourceExhausted,
         Error::ShutOut { .. } => Code::PermissionDenied,
@@ -37,6 +37,9 @@ fn advice(error: &Error) -> Option<&'static str> {
             Conflict::ServesOnly(_) => Some("it is part of one search, so start a coordinator for several runs"),
             _ => None,
         },
+        Error::OutdatedWorker { .. } => {
+            Some("upgrade coinperm on this machine, or submit the run afresh, under another name, with --numbering 1")
+        }
         Error::ListOutdated(_) => Some("ask for it again"),
         Error::TooManyLists(_) => Some("try again when one has ended"),
         Error::ShutOut { .. } => Some("check its hardware, then start it with a new id"),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use coinperm_core::{Definition, Numbering, Space};
 use coinperm_proto::Malformed;
-use coinperm_proto::internal::v1;
+use coinperm_proto::internal::{read_numbering, v1};
 
 use crate::state::limits::{Keep, LimitError, Limits, Part, Priority};
 use crate::state::submission::Submission;
@@ -20,22 +20,23 @@ impl TryFrom<&v1::SubmitRequest> for Submission {
     type Error = Malformed;
 
     fn try_from(request: &v1::SubmitRequest) -> Result<Self, Malformed> {
-        let definition = Malformed::required("definition", request.definition.as_ref())?;
-        let numbering = request.numbering.map_or(Ok(Numbering::NEWEST), read_numbering)?;
-        let space = Space::with_numbering(Definition::try_from(definition)?, numbering)?;
-        let name = request.name.parse()?;
-        let limits = Limits::try_from(request.limits.unwrap_or_default())?;
-        let mut submission = Self::new(name, space, Keep::new(request.keep), limits)?;
-        if request.numbering.is_some() {
-            submission.insist_on_numbering();
-        }
-        Ok(submission)
+        read_submission(request, Numbering::NEWEST)
     }
 }
 
-fn read_numbering(version: u32) -> Result<Numbering, Malformed> {
-    let known = format!("this coordinator has the numberings up to {}, from 1", Numbering::NEWEST);
-    Numbering::from_version(version).ok_or_else(|| Malformed::new("numbering", known))
+/// If the request names no numbering, a new run takes `default_numbering`.
+pub fn read_submission(request: &v1::SubmitRequest, default_numbering: Numbering) -> Result<Submission, Malformed> {
+    let definition = Malformed::required("definition", request.definition.as_ref())?;
+    let is_numbering_chosen = request.numbering.is_some();
+    let numbering = if is_numbering_chosen { read_numbering(request.numbering)? } else { default_numbering };
+    let space = Space::with_numbering(Definition::try_from(definition)?, numbering)?;
+    let name = request.name.parse()?;
+    let limits = Limits::try_from(request.limits.unwrap_or_default())?;
+    let mut submission = Submission::new(name, space, Keep::new(request.keep), limits)?;
+    if is_numbering_chosen {
+        submission.insist_on_numbering();
+    }
+    Ok(submission)
 }
 
 impl From<&Submission> for v1::SubmitRequest {

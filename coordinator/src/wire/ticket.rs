@@ -23,7 +23,12 @@ pub fn issue_ticket(lease: &v1::Lease, holder: &WorkerId, key: &TicketKey) -> Ve
 /// The lease that `returned` was when this key issued it to `holder`, without its ticket.
 pub fn lease_as_issued(returned: &v1::Lease, holder: &WorkerId, key: &TicketKey) -> Result<v1::Lease, Malformed> {
     let terms = v1::Lease { ticket: Vec::new(), ..returned.clone() };
-    redeem::<_, frozen::Lease>(&terms, &returned.ticket, holder, key).ok_or_else(never_leased)
+    let issued = redeem::<_, frozen::Lease>(&terms, &returned.ticket, holder, key).ok_or_else(never_leased)?;
+    // A worker that never saw this field has searched other boards, and its tally may well obey every law.
+    if returned.numbering != issued.numbering {
+        return Err(Malformed::new("lease", "it has come back without the numbering that it was given"));
+    }
+    Ok(issued)
 }
 
 /// These two take the types of a lease as parameters, so that a test can add a field.

@@ -1,6 +1,6 @@
 //! A run's definition, to and from its message.
 
-use coinperm_core::{Definition, DefinitionError, Space, Template};
+use coinperm_core::{Definition, DefinitionError, Template};
 
 use super::field::parse_field;
 use crate::generated::v1;
@@ -46,13 +46,5 @@ impl TryFrom<&v1::Definition> for Definition {
 impl From<DefinitionError> for Malformed {
     fn from(cause: DefinitionError) -> Self {
         Self::new("definition", cause)
-    }
-}
-
-impl v1::Definition {
-    /// The space that this defines, under shard numbering 1.
-    pub fn space(&self) -> Result<Space, Malformed> {
-        let definition = Definition::try_from(self)?;
-        Ok(Space::new(definition)?)
     }
 }

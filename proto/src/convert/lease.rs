@@ -1,13 +1,36 @@
 //! The parts of a lease, and of its result, that have types in `coinperm-core`.
 
-use coinperm_core::{Findings, ShardInterval, Tally};
+use coinperm_core::{Definition, Findings, Numbering, ShardInterval, Space, Tally};
 
 use super::field::shard_number;
+use super::numbering::read_numbering;
 use super::places::{decode_places, encode_places};
 use crate::generated::v1;
 use crate::malformed::Malformed;
 
 impl v1::Lease {
+    /// All that decides what its shards hold.
+    pub fn definition_and_numbering(&self) -> Result<(Definition, Numbering), Malformed> {
+        let message = Malformed::required("definition", self.definition.as_ref())?;
+        let definition = Definition::try_from(message)?;
+        let numbering = read_numbering(self.numbering)?;
+        Ok((definition, numbering))
+    }
+
+    /// The space that its shards are in. Building one can take a while.
+    pub fn space(&self) -> Result<Space, Malformed> {
+        let (definition, numbering) = self.definition_and_numbering()?;
+        Ok(Space::with_numbering(definition, numbering)?)
+    }
+
+    /// Whether its shards are those of `space`.
+    pub fn is_in(&self, space: &Space) -> bool {
+        let Ok((definition, numbering)) = self.definition_and_numbering() else {
+            return false;
+        };
+        definition == *space.definition() && numbering == space.numbering()
+    }
+
     /// The shards leased.
     pub fn interval(&self) -> Result<ShardInterval, Malformed> {
         let range = Malformed::required("range", self.range.as_ref())?;

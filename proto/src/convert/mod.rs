@@ -3,8 +3,10 @@
 mod definition;
 mod field;
 mod lease;
+mod numbering;
 mod places;
 mod tally;
 
 pub use field::{parse_field, shard_number};
+pub use numbering::{read_numbering, write_numbering};
 pub use places::{decode_places, encode_places};

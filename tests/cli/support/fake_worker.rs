@@ -28,6 +28,7 @@ pub fn identity(id: &str) -> Worker {
         process: fastrand::u64(..),
         protocol: PROTOCOL,
         shard_numbering: Numbering::V1.version(),
+        newest_numbering: Some(Numbering::NEWEST.version()),
         kernel: Kernel::best().to_string(),
         threads: 1,
         ..Worker::default()
@@ -95,7 +96,7 @@ pub fn honest_result(lease: &Lease) -> LeaseResult {
 
 /// The result of a lease, but with its `skipped` earliest shards taken to be empty.
 pub fn result_skipping(lease: &Lease, skipped: u64) -> LeaseResult {
-    let space = lease.definition.as_ref().unwrap().space().unwrap();
+    let space = lease.space().unwrap();
     let range = lease.range.as_ref().unwrap();
     let start: BigUint = range.start.parse().unwrap();
     let shards = ShardInterval::with_count(start, range.count);

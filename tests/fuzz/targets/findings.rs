@@ -15,7 +15,7 @@ pub fn feed(input: &[u8]) -> Option<()> {
     assert_eq!(written.findings().as_ref(), Ok(&findings));
 
     let lease = result.lease?;
-    let space = lease.definition.as_ref()?.space().ok()?;
+    let space = lease.space().ok()?;
     let shards = lease.interval().ok()?;
     space.check_findings(&findings, &shards, lease.keep, BOARDS_WALKED).ok()?;
     let boards = space.kept_boards(&findings, &shards).ok()?;

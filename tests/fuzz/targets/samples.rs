@@ -43,7 +43,8 @@ pub fn worker(number: u64) -> v1::Worker {
         id: format!("host{number}-0"),
         process: number,
         protocol: PROTOCOL,
-        shard_numbering: Numbering::NEWEST.version(),
+        shard_numbering: Numbering::V1.version(),
+        newest_numbering: Some(Numbering::NEWEST.version()),
         kernel: Kernel::SCALAR.to_string(),
         threads: 1,
         release: "0.1.0".to_owned(),
@@ -83,7 +84,7 @@ fn play(definition: Definition, keep: u64, limits: v1::Limits) -> Sample {
 }
 
 fn search(lease: &v1::Lease) -> v1::LeaseResult {
-    let space = lease.definition.as_ref().unwrap().space().unwrap();
+    let space = lease.space().unwrap();
     let shards = lease.interval().unwrap();
     let mut result = v1::LeaseResult {
         lease: Some(lease.clone()),

@@ -23,7 +23,7 @@ pub struct Cursor {
 impl Cursor {
     pub fn new(reader: &RunReader, extent: Extent, rows: Rows, next_shard: BigUint) -> Result<Self, Error> {
         let run = reader.summary();
-        if *run.space().definition() != extent.definition {
+        if *run.space().definition() != extent.definition || run.space().numbering() != extent.numbering {
             return Err(changed(run.name()));
         }
         let run = RunIdentity { id: run.id(), name: run.name().clone(), space: run.space().clone(), keep: run.keep() };

@@ -1,7 +1,7 @@
 //! What a list is to hold, and how far it has come. A client keeps these, so that it can go on after a lost connection.
 
-use coinperm_core::{BigUint, Definition, ShardInterval};
-use coinperm_proto::internal::v1;
+use coinperm_core::{BigUint, Definition, Numbering, ShardInterval};
+use coinperm_proto::internal::{read_numbering, v1, write_numbering};
 use coinperm_proto::{Malformed, shard_number};
 
 use crate::report::reader::RunReader;
@@ -10,6 +10,7 @@ use crate::report::reader::RunReader;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Extent {
     pub(super) definition: Definition,
+    pub(super) numbering: Numbering,
     /// Ascending, and apart.
     finished: Vec<ShardInterval>,
     /// It can pass the number that count as kept.
@@ -52,6 +53,7 @@ impl Position {
         let run = reader.summary();
         let extent = Extent {
             definition: run.space().definition().clone(),
+            numbering: run.space().numbering(),
             finished: reader.finished_intervals(),
             stored_boards: run.coverage().kept(),
         };
@@ -64,6 +66,7 @@ impl From<&Extent> for v1::ListExtent {
         let bounds = extent.finished.iter().flat_map(|finished| [finished.start(), finished.end()]);
         Self {
             definition: Some((&extent.definition).into()),
+            numbering: write_numbering(extent.numbering),
             bounds: bounds.map(BigUint::to_bytes_be).collect(),
             stored_boards: extent.stored_boards,
         }
@@ -83,6 +86,7 @@ impl TryFrom<&v1::ListResumption> for Position {
         }
         let extent = Extent {
             definition: Definition::try_from(definition)?,
+            numbering: read_numbering(extent.numbering)?,
             finished: pairs.iter().map(|[start, end]| ShardInterval::new(start.clone(), end.clone())).collect(),
             stored_boards: extent.stored_boards,
         };

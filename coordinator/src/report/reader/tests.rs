@@ -17,7 +17,8 @@ fn call(coordinator: &mut Coordinator, id: u64, finished: &[v1::Lease]) -> Vec<v
         id: id.to_string(),
         process: id,
         protocol: PROTOCOL,
-        shard_numbering: Numbering::NEWEST.version(),
+        shard_numbering: Numbering::V1.version(),
+        newest_numbering: Some(Numbering::NEWEST.version()),
         kernel: "scalar".to_owned(),
         threads: 1,
         ..v1::Worker::default()
@@ -30,7 +31,7 @@ fn call(coordinator: &mut Coordinator, id: u64, finished: &[v1::Lease]) -> Vec<v
 }
 
 fn result_of(lease: &v1::Lease) -> v1::LeaseResult {
-    let space = lease.definition.as_ref().unwrap().space().unwrap();
+    let space = lease.space().unwrap();
     let shards = lease.interval().unwrap();
     let mut result = v1::LeaseResult {
         lease: Some(lease.clone()),
