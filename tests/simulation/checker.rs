@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use coinperm_coordinator::internal::{Coordinator, Error, Ledger, Status, StopReason};
+use coinperm_core::Numbering;
+use coinperm_proto::internal::read_numbering;
 use coinperm_proto::internal::v1::{ExchangeRequest, ExchangeResponse, Lease, LeaseResult};
 use rusqlite::{Connection, OptionalExtension};
 
@@ -178,7 +180,9 @@ impl Checker<'_> {
         outcome: &Result<ExchangeResponse, Error>,
         history: &mut History,
     ) -> Result<()> {
-        let worker = &request.worker.as_ref().unwrap().id;
+        let caller = request.worker.as_ref().unwrap();
+        let worker = &caller.id;
+        let numbering = read_numbering(caller.newest_numbering)?;
         let reply = match outcome {
             Ok(reply) => reply,
             Err(Error::ShutOut { .. }) => {
@@ -187,6 +191,10 @@ impl Checker<'_> {
                     "{worker} was told that it is shut out, but that is not stored"
                 );
                 return Ok(());
+            }
+            Err(Error::OutdatedWorker { .. }) => {
+                history.count(Event::WorkerOutdated);
+                return self.check_turned_away(request, numbering).with_context(|| format!("{worker} was turned away"));
             }
             outcome => bail!("{worker} was refused: {outcome:?}"),
         };
@@ -204,12 +212,26 @@ impl Checker<'_> {
         }
         for lease in &reply.leases {
             history.note(&lease.ticket);
+            let space = self.plan.runs[self.plan.run_named(&lease.run)].case.space();
+            ensure!(lease.is_in(space), "a lease does not name the space of its run");
+            ensure!(space.numbering() <= numbering, "{worker} has a lease of a numbering that it does not know");
+            if numbering < Numbering::NEWEST {
+                history.count(Event::OlderWorkerServed);
+            }
             let run = self.run_of(lease);
             let kept = if self.has_just_shut_out() { 0 } else { run.kept_before_the_batch };
             if let Some(orders) = run.orders_in_force() {
                 orders.check_lease(lease, &run.accounts, kept)?;
             }
         }
+        Ok(())
+    }
+
+    /// `numbering` is the newest that the caller knows.
+    fn check_turned_away(&self, request: &ExchangeRequest, numbering: Numbering) -> Result<()> {
+        ensure!(request.results.is_empty() && request.holding.is_empty(), "it had work in hand");
+        let is_any_newer = self.plan.runs.iter().any(|run| run.case.space().numbering() > numbering);
+        ensure!(is_any_newer, "it knows the numbering of every run");
         Ok(())
     }
 

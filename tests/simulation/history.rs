@@ -26,6 +26,8 @@ events! {
     RangeDisputed,
     RangeWithdrawn,
     WorkerShutOut,
+    WorkerOutdated,
+    OlderWorkerServed,
     WorkerKilled,
     WorkerTerminated,
     WorkerFrozen,

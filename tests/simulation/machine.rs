@@ -11,6 +11,7 @@ use anyhow::{Result, bail, ensure};
 use coinperm_core::Numbering;
 use coinperm_proto::PROTOCOL;
 use coinperm_proto::internal::v1::{ExchangeRequest, ExchangeResponse, Worker};
+use coinperm_proto::internal::write_numbering;
 use coinperm_worker::internal::{Clock, WhenToLeave, WorkError, WorkLoop};
 use tonic::{Code, Status};
 
@@ -86,8 +87,9 @@ impl<'a> Machine<'a> {
         let is_terminated = self.process.as_ref().is_some_and(|process| process.terminated_at().is_some());
         match outcome {
             Ok(()) if is_terminated => Ok(()),
-            // The checker knows who may be shut out.
+            // The checker knows who may be shut out, or turned away.
             Err(WorkError::Call(status)) if status.code() == Code::PermissionDenied => Ok(()),
+            Err(WorkError::Call(status)) if status.code() == Code::FailedPrecondition => Ok(()),
             outcome => bail!("a worker left for no good reason: {outcome:?}"),
         }
     }
@@ -115,7 +117,7 @@ impl<'a> Process<'a> {
             process,
             protocol: PROTOCOL,
             shard_numbering: Numbering::V1.version(),
-            newest_numbering: Some(Numbering::NEWEST.version()),
+            newest_numbering: write_numbering(plan.numberings[machine]),
             kernel: USUAL_KERNEL.to_owned(),
             threads: chance.random().u32(1..=4),
             release: env!("CARGO_PKG_VERSION").to_owned(),

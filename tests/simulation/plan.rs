@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use coinperm_coordinator::internal::{Keep, Limits, Part, Priority, Submission};
-use coinperm_core::Space;
+use coinperm_core::{Numbering, Space};
 use coinperm_proto::internal::RunName;
 use fastrand::Rng;
 
@@ -14,6 +14,8 @@ pub struct Plan {
     pub runs: Vec<PlannedRun>,
     /// One for each machine. The first is sound, and at most one computes wrongly.
     pub flaws: Vec<Flaw>,
+    /// The newest that each machine knows. The first knows them all.
+    pub numberings: Vec<Numbering>,
     /// What the slowest machine alone needs for all the runs.
     pub work: Duration,
     pub faults_end: Duration,
@@ -61,7 +63,11 @@ impl Plan {
         let fourth = random.choice([Flaw::None, Flaw::None, Flaw::Hangs]).unwrap();
         let mut flaws = vec![Flaw::None, second, Flaw::None, fourth];
         flaws.truncate(random.choice([1, 2, 2, 3, 3, 4]).unwrap());
-        Self { runs, flaws, work: Duration::from_secs(20), faults_end: Duration::from_secs(20) }
+        let mut numberings = vec![Numbering::NEWEST];
+        for _ in 1..flaws.len() {
+            numberings.push(random.choice([Numbering::V1, Numbering::NEWEST, Numbering::NEWEST]).unwrap());
+        }
+        Self { runs, flaws, numberings, work: Duration::from_secs(20), faults_end: Duration::from_secs(20) }
     }
 
     pub fn run_named(&self, name: &str) -> usize {
@@ -83,7 +89,8 @@ impl PlannedRun {
     }
 
     pub fn submission(&self, limits: Limits) -> Submission {
-        let space = Space::new(self.case.space().definition().clone()).unwrap();
+        let planned = self.case.space();
+        let space = Space::with_numbering(planned.definition().clone(), planned.numbering()).unwrap();
         Submission::new(self.name.clone(), space, self.keep, limits).unwrap()
     }
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use coinperm_coordinator::internal::Histograms;
 use coinperm_core::{
-    BigUint, Board, Definition, Findings, Kernel, Mode, Place, Rule, ShardInterval, Space, Tally, naive,
+    BigUint, Board, Definition, Findings, Kernel, Mode, Numbering, Place, Rule, ShardInterval, Space, Tally, naive,
 };
 
 pub struct Case {
@@ -34,8 +34,8 @@ pub fn small_range(shards: &ShardInterval) -> Range<usize> {
 }
 
 impl Case {
-    fn new(definition: Definition) -> Self {
-        let space = Space::new(definition).unwrap();
+    fn new(definition: Definition, numbering: Numbering) -> Self {
+        let space = Space::with_numbering(definition, numbering).unwrap();
         let search = |shard| space.search_shards(&ShardInterval::with_count(shard, 1), u64::MAX, Kernel::SCALAR);
         let by_shard: Vec<Findings> = small_range(&space.shards()).map(|shard| search(shard).unwrap()).collect();
         let mut hits_before = vec![0];
@@ -87,7 +87,8 @@ impl Case {
     }
 }
 
-/// `cells` has a dot for each free cell. Each mode comes with its number of cases, whose shards differ in order.
+/// `cells` has a dot for each free cell. Each mode comes with its number of seeds, and each seed has a case of each
+/// numbering.
 fn solve(cells: &str, symbols: &str, rule: Rule, modes: &[(Mode, u64)]) -> Vec<Case> {
     let size = cells.len().isqrt();
     let (perfect, histograms) = walk_naively(every_board(cells, symbols), size, rule);
@@ -99,13 +100,16 @@ fn solve(cells: &str, symbols: &str, rule: Rule, modes: &[(Mode, u64)]) -> Vec<C
             if cells.contains(|cell| cell != '.') {
                 builder = builder.template(Some(cells.parse().unwrap()));
             }
-            let case = Case::new(builder.mode(mode).rule(rule).seed(seed).build().unwrap());
-            let total = case.tally(0..case.shard_count());
-            assert_eq!(case.space.perfect_boards(&total), perfect, "{cells}");
-            if mode == Mode::Spectrum {
-                assert_eq!(Histograms::from(&total), histograms, "{cells}");
+            let definition = builder.mode(mode).rule(rule).seed(seed).build().unwrap();
+            for numbering in [Numbering::V1, Numbering::V2] {
+                let case = Case::new(definition.clone(), numbering);
+                let total = case.tally(0..case.shard_count());
+                assert_eq!(case.space.perfect_boards(&total), perfect, "{cells}");
+                if mode == Mode::Spectrum {
+                    assert_eq!(Histograms::from(&total), histograms, "{cells}");
+                }
+                cases.push(case);
             }
-            cases.push(case);
         }
     }
     cases
