@@ -103,6 +103,22 @@ restore_part() {
     done
 }
 
+# Sets `numbering` to the shard numbering of this part if it is saved, or else of any other that is. An upgrade may have
+# changed the default since, and parts of two numberings cannot be merged.
+find_numbering() {
+    local source runs
+    numbering=
+    list_saved "$home" "$folder"/part-*
+    ((${#saved[@]} > 0)) || return 0
+    for source in "${saved[@]}"; do
+        runs=$("$coinperm" status --state "$source" --json) || continue
+        if [[ $runs =~ \"numbering\":([1-9][0-9]*) ]]; then
+            numbering=${BASH_REMATCH[1]}
+            return
+        fi
+    done
+}
+
 # Sets `status` to the search's exit code.
 search_and_keep_saving() {
     "$coinperm" search --state "$work/part" --part "$part/$parts" --threads "$threads" "$@" &
@@ -154,6 +170,8 @@ home=$folder/part-$part
 mkdir -p "$home"
 rm -f "$home/finished"
 restore_part
+find_numbering
+if [[ -n $numbering && " $*" != *" --numbering"* ]]; then set -- "$@" --numbering "$numbering"; fi
 search_and_keep_saving "$@"
 
 # However the search ended, even by `kill -9`, what it stored is sound. A signal may end the first try.
