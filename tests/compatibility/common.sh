@@ -36,7 +36,14 @@ cargo_in() {
 # Sets $old and $new to debug builds of the release and of today's tree.
 #
 # A test that runs the binary has cargo build it, with the dependencies' features that `cargo test` has already compiled.
+# Set both RELEASE_BINARY and COINPERM to full paths, to test those and build nothing.
 build_both() {
+    if [[ -n ${RELEASE_BINARY:-} ]]; then
+        old=$RELEASE_BINARY
+        new=$coinperm
+        [[ -x $old && -x $new ]] || fail "RELEASE_BINARY and COINPERM must both name binaries"
+        return
+    fi
     extract_release release
     cargo_in release test --no-run --test cli
     old=$release_folder/release/target/debug/coinperm
@@ -72,6 +79,11 @@ expect_same_json() {
 # The parts of a report that no worker, audit or interruption may change.
 outcome() {
     jq -c '{status, space, covered, perfect, symmetries, perfect_classes, histograms, spectra, kept, boards}'
+}
+
+# Those that no shard numbering may change either. It decides which boards are kept.
+totals() {
+    outcome | jq -c 'del(.boards)'
 }
 
 # expect_same WHAT OLD_TEXT NEW_TEXT is `expect` for long texts.

@@ -3,15 +3,19 @@
 # It leaves out `reproduce` and `bench`, which take minutes in a debug build.
 # shellcheck source=tests/compatibility/common.sh
 source "$(dirname "$0")/common.sh"
+debian_packages jq
 build_both
 mkdir old new
 
 # compare COMMAND FIELD... runs each binary in a folder of its own. The fields named may differ in value.
 compare() {
+    # The release has only numbering 1, which decides the shards and the boards that are kept.
+    local numbering=()
+    if [[ $1 == search* ]]; then numbering=(--numbering 1); fi
     # shellcheck disable=SC2086
     (cd old && "$old" $1 --json) >old.json 2>>old.log
     # shellcheck disable=SC2086
-    (cd new && "$new" $1 --json) >new.json 2>>new.log
+    (cd new && "$new" $1 "${numbering[@]}" --json) >new.json 2>>new.log
     expect_same_json "$1" old.json new.json "${@:2}"
 }
 
@@ -28,6 +32,9 @@ for run in "--size 3 --name perfect" "--template 000/000/... --name none" "--siz
     "--size 3 --mode spectrum --spectra --name spectrum" "--size 3 --symbols 012 --mode spectrum --rule simultaneous" \
     "--size 3 --no-symmetry --keep all --seed 7"; do
     compare "search $run" cpu_seconds
+    # shellcheck disable=SC2086
+    expect_same "its totals under the default numbering" \
+        "$(totals <old.json)" "$("$new" search $run --state newest --json 2>>new.log | totals)"
 done
 for half in 0 1; do
     (cd old && "$old" search --size 3 --symbols 01234 --part "$half/2" --state "half-$half") >/dev/null 2>&1

@@ -23,6 +23,11 @@ submit() {
     ask submit ${flags[$1]} --name "$1" "${@:2}"
 }
 
+# create NAME FLAG... makes a run that the release's worker can search. The release's client cannot ask for that.
+create() {
+    client=$new ask submit --name "$@" --numbering 1 >/dev/null 2>&1
+}
+
 has_two_workers() {
     fetch "$dashboard/metrics" | grep -E '^coinperm_workers 2(\.0)?$'
 }
@@ -49,7 +54,7 @@ check_audits() {
 }
 
 check_steering() {
-    ask submit --size 7 --name endless >/dev/null 2>&1
+    create endless --size 7
     within 120 holds '.status == "running" and .covered != "0" and .progress.workers == 2' ask status endless
     expect "the status after a pause" "$(ask pause endless --json | jq -r .status)" paused
     expect "whether the run is open after a resume" "$(ask resume endless --json | jq -r .open)" true
@@ -65,6 +70,10 @@ check_cluster() {
     folder=$1
     client=$3
     start_coordinator_of "$2" "$folder"
+    for run in "${!flags[@]}"; do
+        # shellcheck disable=SC2086
+        create "$run" ${flags[$run]}
+    done
     search_half "$old" old 0
     search_half "$new" new 1
     background old-worker "$old" worker --join "$folder/join" --id old --threads 1
@@ -75,6 +84,29 @@ check_cluster() {
     kill "${started[@]: -3}"
 }
 
+# The release's worker finishes the run of numbering 1, and is then told why it gets none of the other.
+check_newer_work() {
+    folder=newer-work
+    client=$old
+    start_coordinator_of "$new" "$folder"
+    # shellcheck disable=SC2086
+    create spectrum ${flags[spectrum]}
+    submit template >/dev/null 2>&1
+    for leaving in --exit-when-idle ""; do
+        status=0
+        timeout 300 "$old" worker --join "$folder/join" --id old ${leaving:+"$leaving"} 2>outdated.log || status=$?
+        expect "the exit code of the release's worker" "$status" 1
+        grep 'too old.*template has numbering 2.*upgrade.*--numbering 1' outdated.log || fail "it does not say why it left"
+    done
+    expect "the count of the run that it knows" "$(ask status spectrum --json | jq -r .perfect)" "${perfect[spectrum]}"
+    expect "its share of the other" "$(ask status template --json | jq -r .covered)" 0
+    within 60 holds '.[0].state == "outdated"' "$new" workers --state "$folder"
+
+    timeout 300 "$new" worker --join "$folder/join" --exit-when-idle 2>>new-worker.log
+    expect_same "the totals of template under the default numbering" \
+        "$("$old" status template --state alone --json | totals)" "$(ask status template --json | totals)"
+}
+
 for run in "${!flags[@]}"; do
     # shellcheck disable=SC2086
     "$old" search ${flags[$run]} --name "$run" --state alone >/dev/null 2>&1
@@ -83,3 +115,5 @@ echo "-- today's coordinator, and the release's clients"
 check_cluster new-coordinator "$new" "$old"
 echo "-- the release's coordinator, and today's clients"
 check_cluster old-coordinator "$old" "$new"
+echo "-- today's coordinator, with a run that is too new for the release's worker"
+check_newer_work

@@ -68,3 +68,12 @@ for run in "${finite_runs[@]}"; do
     expect_finished "$run" merged "$(search "$new" "$run" --state merged)"
 done
 expect "the number of runs in the finished folder" "$("$new" status --state midway --json | jq length)" "${#finite_runs[@]}"
+
+# The release has searched one part of a Slurm array. The other begins after the upgrade, with the same flags.
+run=${finite_runs[0]}
+search "$old" "$run" --part 0/2 --state array/part-0 >/dev/null
+touch array/part-0/finished
+# shellcheck disable=SC2086
+COINPERM=$new COINPERM_SCRATCH=$work SLURM_ARRAY_TASK_ID=1 SLURM_ARRAY_TASK_MIN=0 SLURM_ARRAY_TASK_MAX=1 SLURM_ARRAY_TASK_COUNT=2 \
+    bash "$root/deploy/slurm/parts.sbatch" array $run >array.log 2>&1
+expect_same "the outcome of that array" "$(search "$old" "$run" --state whole | outcome)" "$(outcome <array/report.json)"
