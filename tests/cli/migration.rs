@@ -62,6 +62,7 @@ fn finish_every_run(sandbox: &Sandbox, folder: &str) {
 
         if flags != "endless" {
             let finished = sandbox.json(&format!("search {flags}"));
+            assert_eq!(finished["numbering"], 1, "{name}");
             sandbox.assert_clean_outcome(&finished, &format!("{flags} --numbering 1"));
             sandbox.assert_clean_export(name, "");
             assert_eq!(sandbox.json(&format!("status {name}"))["status"], "complete", "{name}");

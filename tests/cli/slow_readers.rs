@@ -9,7 +9,9 @@ use coinperm_coordinator::internal::{
 };
 use coinperm_core::{Definition, Space};
 use coinperm_proto::internal::v1::runs_client::RunsClient;
-use coinperm_proto::internal::v1::{ExchangeRequest, Lease, LeaseResult, ListBoardsRequest, ListResumption, Worker};
+use coinperm_proto::internal::v1::{
+    ExchangeRequest, Lease, LeaseResult, ListBoardsRequest, ListExtent, ListResumption, Worker,
+};
 use rusqlite::Connection;
 use tokio::runtime::Runtime;
 use tonic::body::Body;
@@ -205,4 +207,14 @@ fn a_list_of_ranges_is_resumed_without_what_came_later() {
     });
     work_once(&mut coordinator, &identity("d"), honest_result).unwrap();
     assert_eq!(rest(resumed, &coordinator).unwrap(), whole[1..]);
+}
+
+#[test]
+fn a_list_is_not_resumed_in_a_run_of_another_numbering() {
+    let coordinator = coordinator_with_three_results();
+    let reader = RunReader::open(coordinator.ledger(), "job").unwrap();
+    let extent = ListExtent { numbering: Some(2), ..(&Position::first(&reader).extent).into() };
+    let resumption = ListResumption { extent: Some(extent), ..ListResumption::default() };
+    let position = Position::try_from(&resumption).unwrap();
+    assert!(matches!(BoardListing::begin(&reader, &LiveState::default(), position), Err(Error::ListOutdated(_))));
 }

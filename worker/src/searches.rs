@@ -173,3 +173,35 @@ fn write_result(lease: &v1::Lease, kernel: Kernel, outcome: &Outcome) -> v1::Lea
     result.set_findings(&outcome.findings);
     result
 }
+
+#[cfg(test)]
+mod tests {
+    use rayon::ThreadPoolBuilder;
+
+    use super::*;
+
+    fn searches() -> Searches {
+        let pool = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        Searches::new("worker".parse().unwrap(), pool, Kernel::SCALAR)
+    }
+
+    fn lease(numbering: Option<u32>) -> v1::Lease {
+        let definition = Definition::builder(3).build().unwrap();
+        v1::Lease { run: "run".to_owned(), definition: Some((&definition).into()), numbering, ..v1::Lease::default() }
+    }
+
+    #[test]
+    fn one_definition_has_a_space_for_each_numbering() {
+        let mut searches = searches();
+        for (field, numbering) in [(None, Numbering::V1), (Some(2), Numbering::V2), (Some(1), Numbering::V1)] {
+            let space = searches.space_of(&lease(field), &"run".parse().unwrap()).unwrap();
+            assert_eq!(space.numbering(), numbering);
+        }
+    }
+
+    #[test]
+    fn a_lease_of_an_unknown_numbering_is_refused() {
+        let refusal = searches().start(lease(Some(99))).unwrap_err().to_string();
+        assert!(refusal.contains("numbering: it is 99, and this release has the numberings up to"), "{refusal}");
+    }
+}

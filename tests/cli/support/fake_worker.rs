@@ -35,6 +35,11 @@ pub fn identity(id: &str) -> Worker {
     }
 }
 
+/// The same of a worker of the first release, which knows only numbering 1.
+pub fn older_identity(id: &str) -> Worker {
+    Worker { newest_numbering: None, ..identity(id) }
+}
+
 impl FakeWorker {
     pub fn new(address: &str, id: &str) -> Self {
         Self::connect(address, TOKEN, identity(id))

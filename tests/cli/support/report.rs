@@ -25,6 +25,13 @@ pub fn outcome(report: &Value) -> Value {
     Value::Object(outcome)
 }
 
+/// The parts that no numbering may change either. It decides which boards are kept.
+pub fn totals(report: &Value) -> Value {
+    let mut totals = outcome(report);
+    totals["boards"].take();
+    totals
+}
+
 /// A field that holds a number as decimal text.
 pub fn count(object: &Value, field: &str) -> BigUint {
     let text = object[field].as_str().unwrap();
