@@ -98,11 +98,11 @@ pub use game::{
 };
 pub use multiway::{Coins, Maze, NoCentre};
 pub use num_bigint::BigUint;
-pub use results::{Estimate, Findings, Histogram, MAX_SPECTRA, Tally};
+pub use results::{Estimate, Findings, Histogram, Tally};
 pub use search::{Kernel, UnavailableKernel};
 pub use space::{
-    Definition, DefinitionBuilder, DefinitionError, MAX_SEARCH_SIZE, Mode, Numbering, RangeError, ShardInterval,
-    UnknownMode,
+    Definition, DefinitionBuilder, DefinitionError, MAX_SEARCH_SIZE, MAX_SPECTRA, Mode, Numbering, RangeError,
+    ShardInterval, UnknownMode,
 };
 
 // What only a cluster needs, and what is kept for released programs. It is hidden, but stays stable.

@@ -113,7 +113,7 @@ fn choose_table(args: &Args, format: Format, report: &Report) -> Result<Content<
     match format {
         Format::List(list_format) if args.spectra => {
             if report.has_too_many_spectra {
-                return Err(bad_input(format!("the spectra of {name} are {}", too_many_spectra())));
+                return Err(bad_input(format!("the spectra of {name} are {}", too_many_spectra(report))));
             }
             let (Some(spectra), Some(histograms)) = (&report.spectra, histograms(report)) else {
                 return Err(bad_input(format!(

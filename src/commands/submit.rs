@@ -43,6 +43,9 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
     if submission.chosen_numbering().is_some_and(|chosen| chosen.version() != report.numbering) {
         warn!("the run has numbering {}; a coordinator that is too old ignores --numbering", report.numbering);
     }
+    if submission.space().definition().unusual_max_spectra().is_some() && report.max_spectra.is_none() {
+        warn!("the run has the usual cap on spectra; a coordinator that is too old ignores --max-spectra");
+    }
     report_text::print(&report, json)?;
     if args.wait {
         check_ended_as_asked(&report)?;

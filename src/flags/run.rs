@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use coinperm_coordinator::internal::{Keep, LimitError, Limits, Part, Priority, Submission};
-use coinperm_core::{Definition, MAX_SEARCH_SIZE, Mode, Numbering, Rule, Space, Symbol, Symbols, Template};
+use coinperm_core::{
+    Definition, MAX_SEARCH_SIZE, MAX_SPECTRA, Mode, Numbering, Rule, Space, Symbol, Symbols, Template,
+};
 use sha2::{Digest, Sha256};
 
 use crate::flags::{boards, duration, number};
@@ -33,9 +35,13 @@ pub struct RunFlags {
     /// How the coins move: sequential or simultaneous
     #[arg(long, default_value_t)]
     rule: Rule,
-    /// In spectrum mode, also count the boards of each distinct spectrum, if there are at most 50,000
+    /// In spectrum mode, also count the boards of each distinct spectrum, if there are at most --max-spectra
     #[arg(long)]
     spectra: bool,
+    /// With more distinct spectra than this, their table is dropped; at most 400,000 up to size 4, 200,000 up to 7,
+    /// and 75,000 beyond
+    #[arg(long, value_name = "N", default_value_t = MAX_SPECTRA, value_parser = number::whole::<usize>)]
+    max_spectra: usize,
     /// Visit every board, and not one of each class; the totals are the same
     #[arg(long)]
     no_symmetry: bool,
@@ -115,6 +121,7 @@ impl RunFlags {
             .mode(self.mode)
             .rule(self.rule)
             .spectra(self.spectra)
+            .max_spectra(self.max_spectra)
             .symmetry(!self.no_symmetry)
             .seed(self.seed)
             .build()?;
@@ -159,6 +166,9 @@ fn usual_name(definition: &Definition, keep: Keep) -> String {
     if definition.spectra {
         name += "-spectra";
     }
+    if let Some(max_spectra) = definition.unusual_max_spectra() {
+        name += &format!("-max{max_spectra}");
+    }
     if !definition.symmetry {
         name += "-nosym";
     }
@@ -192,6 +202,9 @@ mod tests {
             .unwrap();
         let expected = "3x3-0123-spectrum-tc7462ed0-simultaneous-spectra-nosym-seed7-keepall";
         assert_eq!(usual_name(&unusual, Keep::ALL), expected);
+
+        let capped = Definition::builder(3).mode(Mode::Spectrum).spectra(true).max_spectra(99).build().unwrap();
+        assert_eq!(usual_name(&capped, Keep::new(1000)), "3x3-0123-spectrum-spectra-max99");
     }
 
     #[test]

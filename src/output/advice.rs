@@ -70,6 +70,9 @@ fn on_definition(error: &DefinitionError) -> Option<&'static str> {
     match error {
         DefinitionError::TemplateSize { .. } => Some("leave the size out"),
         DefinitionError::SpectraInPerfectMode => Some("add --mode spectrum"),
+        DefinitionError::MaxSpectra { .. } => Some("give another --max-spectra"),
+        DefinitionError::MaxSpectraWithoutTable => Some("add --spectra, or leave out --max-spectra"),
+        DefinitionError::MaxSpectraInNumbering1 => Some("leave out --max-spectra, or --numbering"),
         _ => None,
     }
 }
@@ -171,6 +174,7 @@ fn on_conflict(conflict: &Conflict) -> Option<String> {
 fn flags_of(settings: &[&str]) -> String {
     let flag_of = |setting: &&str| match *setting {
         "symmetry" => "--no-symmetry".to_owned(),
+        "max_spectra" => "--max-spectra".to_owned(),
         other => format!("--{other}"),
     };
     let flags: Vec<String> = settings.iter().map(flag_of).collect();

@@ -31,7 +31,7 @@ pub fn on_histograms(report: &Report, format: Format) {
         info!("the table of spectra is not among the histograms; --spectra exports it");
     }
     if report.has_too_many_spectra {
-        warn!("the spectra are {}", too_many_spectra());
+        warn!("the spectra are {}", too_many_spectra(report));
     }
 }
 

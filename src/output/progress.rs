@@ -53,7 +53,7 @@ impl ProgressDisplay {
             self.has_told_cost = true;
         }
         if report.has_too_many_spectra && !self.has_told_of_spectra {
-            warn!("the spectra of {} are {}", report.name, too_many_spectra());
+            warn!("the spectra of {} are {}", report.name, too_many_spectra(report));
             self.has_told_of_spectra = true;
         }
         let progress = format!("{}, {}", covered_percent(report), pace(report));

@@ -260,7 +260,7 @@ pub fn overview(reports: &[Report]) -> String {
 pub fn print(report: &Report, json: bool) -> Result<()> {
     // In JSON the table is just null, which is easy to miss.
     if json && report.has_too_many_spectra {
-        warn!("the spectra of {} are {}", report.name, spectrum_text::too_many_spectra());
+        warn!("the spectra of {} are {}", report.name, spectrum_text::too_many_spectra(report));
     }
     print_either(json, report, || text(report))
 }

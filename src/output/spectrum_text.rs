@@ -22,13 +22,15 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
         lines.push(("spectra", format!("{} distinct{so_far}", grouped(count))));
     }
     if report.has_too_many_spectra {
-        lines.push(("spectra", too_many_spectra()));
+        lines.push(("spectra", too_many_spectra(report)));
     }
     lines
 }
 
-pub fn too_many_spectra() -> String {
-    format!("more than {} distinct, so their table is dropped; the histograms lose nothing", grouped(MAX_SPECTRA))
+pub fn too_many_spectra(report: &Report) -> String {
+    // An older coordinator does not report its cap.
+    let cap = grouped(report.max_spectra.unwrap_or(MAX_SPECTRA as u32));
+    format!("more than {cap} distinct (--max-spectra), so their table is dropped; the histograms lose nothing")
 }
 
 /// The labelled lines that stand for its plots in a terminal.

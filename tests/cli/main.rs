@@ -33,6 +33,7 @@ mod run_list;
 mod salvage;
 mod slow_readers;
 mod slow_workers;
+mod spectra;
 mod stale_log;
 mod state;
 mod support;

@@ -84,6 +84,7 @@ impl From<&Report> for v1::RunReport {
             shares_caveat: report.shares_caveat().map(str::to_owned),
             distinct_spectra: report.distinct_spectra,
             spectra_overflowed: report.has_too_many_spectra,
+            max_spectra: report.max_spectra,
             spectra: report.spectra.as_ref().map(write_spectra),
             numbering: report.numbering,
             provenance: report.provenance.iter().map(write_code_used).collect(),
@@ -132,6 +133,7 @@ impl TryFrom<v1::RunReport> for Report {
             shares: message.shares.map(read_shares),
             distinct_spectra: message.distinct_spectra,
             has_too_many_spectra: message.spectra_overflowed,
+            max_spectra: message.max_spectra,
             spectra: message.spectra.as_ref().map(read_spectra).transpose()?,
             numbering: message.numbering.max(1),
             provenance: message.provenance.iter().map(read_code_used).collect::<Result<_, _>>()?,
@@ -355,6 +357,7 @@ mod tests {
             shares: Some(Shares::from(&tally)),
             distinct_spectra: Some(1),
             has_too_many_spectra: true,
+            max_spectra: Some(7),
             spectra: Some(BTreeMap::from([(Spectrum::from_iter([2, 2, 77]), u128::MAX)])),
         }
     }

@@ -79,6 +79,8 @@ pub struct Report {
     pub spectra: Option<BTreeMap<Spectrum, u128>>,
     /// Whether a table of spectra was asked for, and was dropped for passing its cap.
     pub has_too_many_spectra: bool,
+    /// That cap, if a table was asked for.
+    pub max_spectra: Option<u32>,
 }
 
 impl Report {

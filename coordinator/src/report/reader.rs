@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use coinperm_core::{BigUint, Board, Mode, ShardInterval, Space, Tally, Theorem};
+use coinperm_core::{BigUint, Board, MAX_SPECTRA, Mode, ShardInterval, Space, Tally, Theorem};
 use coinperm_proto::internal::RunName;
 use num_traits::ToPrimitive;
 
@@ -96,6 +96,7 @@ impl<'a> RunReader<'a> {
             distinct_spectra: None,
             spectra: None,
             has_too_many_spectra: total.spectra_overflowed,
+            max_spectra: space.definition().spectra.then_some(space.definition().max_spectra as u32),
         };
         if run.is_complete() {
             space
@@ -298,6 +299,7 @@ fn theorem_on(space: &Space) -> Option<Theorem> {
     let mut definition = space.definition().clone();
     definition.mode = Mode::Perfect;
     definition.spectra = false;
+    definition.max_spectra = MAX_SPECTRA;
     // This spares the tables that symmetry needs.
     definition.symmetry = false;
     Space::new(definition).ok()?.settled_by()

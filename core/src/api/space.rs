@@ -5,7 +5,9 @@ use num_bigint::BigUint;
 use crate::game::{Board, Theorem};
 use crate::results::{self, Estimate, Findings, Imbalance, Tally};
 use crate::search::{self, Kernel, RangeSearch};
-use crate::space::{Definition, DefinitionError, Layout, Mode, Numbering, Place, RangeError, ShardInterval};
+use crate::space::{
+    Definition, DefinitionError, Layout, MAX_SPECTRA, Mode, Numbering, Place, RangeError, ShardInterval,
+};
 
 /// The boards that a [`Definition`] describes, cut into numbered shards of equal size.
 ///
@@ -147,7 +149,8 @@ impl Space {
 
     /// The same boards, for a search that can prune.
     fn in_perfect_mode(&self) -> Self {
-        let definition = Definition { mode: Mode::Perfect, spectra: false, ..self.definition().clone() };
+        let definition =
+            Definition { mode: Mode::Perfect, spectra: false, max_spectra: MAX_SPECTRA, ..self.definition().clone() };
         Self::with_numbering(definition, self.numbering()).expect("every space has a perfect mode")
     }
 

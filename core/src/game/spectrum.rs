@@ -9,7 +9,8 @@ pub struct Spectrum(Vec<(u64, u64)>);
 impl Spectrum {
     /// The spectrum with `count` cycles of each `(length, count)`.
     pub fn from_counts(counts: impl IntoIterator<Item = (u64, u64)>) -> Self {
-        let mut counts: Vec<(u64, u64)> = counts.into_iter().filter(|&(_, count)| count > 0).collect();
+        let mut counts: Vec<(u64, u64)> = counts.into_iter().collect();
+        counts.retain(|&(_, count)| count > 0);
         counts.sort_unstable();
         counts.dedup_by(|(length, count), (kept_length, kept_count)| {
             let is_repeat = length == kept_length;

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::findings::Findings;
-use super::tally::{Histogram, MAX_SPECTRA, Tally, total};
+use super::tally::{Histogram, Tally, total};
 use crate::game::{Rule, naive};
 use crate::space::{Layout, Place, ShardInterval};
 
@@ -43,6 +43,9 @@ pub(crate) fn check_tally(layout: &Layout, tally: &Tally, shards: u128) -> Resul
 
     let has_table = tally.spectra_overflowed || !tally.spectra.is_empty();
     require(definition.spectra || !has_table, "spectra are listed only when asked for")?;
+    let is_sum_of_nothing = shards == 0 && tally.max_spectra.is_none();
+    let has_right_cap = is_sum_of_nothing || tally.max_spectra == definition.unusual_max_spectra();
+    require(has_right_cap, "the cap on spectra is the one asked for")?;
     if !definition.has_histograms() {
         let are_empty = histograms(tally).iter().all(|histogram| histogram.is_empty());
         return require(are_empty, "perfect mode has no histograms");
@@ -54,7 +57,7 @@ pub(crate) fn check_tally(layout: &Layout, tally: &Tally, shards: u128) -> Resul
     require(weights_fit, "the weights add up to the boards searched")?;
     check_histograms(layout, tally)?;
     if definition.spectra {
-        check_spectra(tally)?;
+        check_spectra(tally, definition.max_spectra)?;
     }
     Ok(())
 }
@@ -105,9 +108,9 @@ fn check_histograms(layout: &Layout, tally: &Tally) -> Result<(), Imbalance> {
     }
 }
 
-fn check_spectra(tally: &Tally) -> Result<(), Imbalance> {
+fn check_spectra(tally: &Tally, max_spectra: usize) -> Result<(), Imbalance> {
     if tally.spectra_overflowed {
-        let is_possible = tally.spectra.is_empty() && tally.weight() > MAX_SPECTRA as u128;
+        let is_possible = tally.spectra.is_empty() && tally.weight() > max_spectra as u128;
         return require(is_possible, "the table of spectra is dropped only past its cap");
     }
 
@@ -119,7 +122,7 @@ fn check_spectra(tally: &Tally) -> Result<(), Imbalance> {
             add_saturating(&mut implied.cycle_length, length, boards.saturating_mul(cycles_per_board.into()));
         }
     }
-    let is_well_formed = tally.spectra.len() <= MAX_SPECTRA && tally.spectra.values().all(|&boards| boards > 0);
+    let is_well_formed = tally.spectra.len() <= max_spectra && tally.spectra.values().all(|&boards| boards > 0);
     require(is_well_formed && histograms(&implied) == histograms(tally), "the table of spectra gives the histograms")
 }
 

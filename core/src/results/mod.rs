@@ -9,4 +9,4 @@ pub use estimate::Estimate;
 pub use findings::Findings;
 pub use invariants::Imbalance;
 pub(crate) use invariants::{check_findings, check_tally, check_whole_tally};
-pub use tally::{Histogram, MAX_SPECTRA, Tally};
+pub use tally::{Histogram, Tally};

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::game::Spectrum;
-
-/// The most distinct spectra that are tabulated.
-pub const MAX_SPECTRA: usize = 50_000;
+use crate::space::MAX_SPECTRA;
 
 /// Counts by key, with zeros left out.
 pub type Histogram = BTreeMap<u32, u128>;
@@ -29,8 +27,10 @@ pub struct Tally {
     pub cycle_length: Histogram,
     /// Boards, by spectrum, where that was asked for and `spectra_overflowed` is false.
     pub spectra: BTreeMap<Spectrum, u128>,
-    /// Whether there are more than [`MAX_SPECTRA`] distinct spectra.
+    /// Whether there are more distinct spectra than the cap.
     pub spectra_overflowed: bool,
+    /// The cap, where its definition has another than [`MAX_SPECTRA`]. It is here so that [`add`](Self::add) knows it.
+    pub max_spectra: Option<usize>,
 }
 
 impl Tally {
@@ -41,6 +41,8 @@ impl Tally {
         add_histogram(&mut self.cycle_count, &other.cycle_count);
         add_histogram(&mut self.longest_cycle, &other.longest_cycle);
         add_histogram(&mut self.cycle_length, &other.cycle_length);
+        // A sum starts from the default tally, and learns its cap from the first that is added.
+        self.max_spectra = self.max_spectra.or(other.max_spectra);
         if other.spectra_overflowed {
             self.drop_spectra();
         }
@@ -55,9 +57,10 @@ impl Tally {
     }
 
     fn add_spectrum(&mut self, spectrum: &Spectrum, boards: u128) {
+        let max_spectra = self.max_spectra.unwrap_or(MAX_SPECTRA);
         if let Some(count) = self.spectra.get_mut(spectrum) {
             *count += boards;
-        } else if self.spectra_overflowed || self.spectra.len() == MAX_SPECTRA {
+        } else if self.spectra_overflowed || self.spectra.len() >= max_spectra {
             self.drop_spectra();
         } else {
             self.spectra.insert(spectrum.clone(), boards);

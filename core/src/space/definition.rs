@@ -8,6 +8,9 @@ use crate::game::{Rule, Symbol, Symbols, Template, Theorem};
 /// The largest size that can be searched: its cells fit one 128-bit plane, and its states 15 bits.
 pub const MAX_SEARCH_SIZE: usize = 11;
 
+/// The usual cap on the table of spectra. With more distinct spectra than its cap, the table is dropped.
+pub const MAX_SPECTRA: usize = 50_000;
+
 /// A space of more boards than this can only be sampled.
 const MOST_BOARDS_TO_FINISH: u128 = 1 << 64;
 
@@ -36,6 +39,8 @@ pub struct Definition {
     pub mode: Mode,
     /// Whether spectrum mode also tabulates the distinct spectra.
     pub spectra: bool,
+    /// The cap on that table: with more distinct spectra than this, it is dropped.
+    pub max_spectra: usize,
     /// Whether to visit one board of each class, where that applies.
     pub symmetry: bool,
     /// Picks the order of the shards.
@@ -60,6 +65,21 @@ pub enum DefinitionError {
     /// Spectra are asked for in perfect mode.
     #[error("the table of spectra needs spectrum mode")]
     SpectraInPerfectMode,
+    /// The cap on spectra is 0, or so high that a full table might not fit a message.
+    #[error("the cap on spectra must be from 1 to {highest} at size {size}")]
+    #[non_exhaustive]
+    MaxSpectra {
+        /// The size asked for.
+        size: usize,
+        /// The highest cap at that size.
+        highest: usize,
+    },
+    /// A cap on spectra is given, but no table of them is asked for.
+    #[error("a cap on spectra needs the table of spectra")]
+    MaxSpectraWithoutTable,
+    /// Workers of the first release serve numbering 1, and know no other cap than [`MAX_SPECTRA`].
+    #[error("under numbering 1 the cap on spectra is always {MAX_SPECTRA}, since older workers know no other")]
+    MaxSpectraInNumbering1,
 }
 
 impl Definition {
@@ -72,6 +92,7 @@ impl Definition {
             rule: Rule::default(),
             mode: Mode::default(),
             spectra: false,
+            max_spectra: MAX_SPECTRA,
             symmetry: true,
             seed: 0,
         }
@@ -85,7 +106,7 @@ impl Definition {
     /// The names of the fields in which `other` differs.
     pub fn differences(&self, other: &Self) -> Vec<&'static str> {
         // Every field is named, so that a new one cannot be forgotten here.
-        let Self { size, symbols, template, rule, mode, spectra, symmetry, seed } = self;
+        let Self { size, symbols, template, rule, mode, spectra, max_spectra, symmetry, seed } = self;
         let fields = [
             ("size", *size != other.size),
             ("symbols", *symbols != other.symbols),
@@ -93,6 +114,7 @@ impl Definition {
             ("mode", *mode != other.mode),
             ("rule", *rule != other.rule),
             ("spectra", *spectra != other.spectra),
+            ("max_spectra", *max_spectra != other.max_spectra),
             ("symmetry", *symmetry != other.symmetry),
             ("seed", *seed != other.seed),
         ];
@@ -117,7 +139,24 @@ impl Definition {
         if self.spectra && !self.has_histograms() {
             return Err(DefinitionError::SpectraInPerfectMode);
         }
+        self.check_max_spectra()
+    }
+
+    fn check_max_spectra(&self) -> Result<(), DefinitionError> {
+        if self.unusual_max_spectra().is_some() && !self.spectra {
+            return Err(DefinitionError::MaxSpectraWithoutTable);
+        }
+        let highest = highest_max_spectra(self.size);
+        if !(1..=highest).contains(&self.max_spectra) {
+            return Err(DefinitionError::MaxSpectra { size: self.size, highest });
+        }
         Ok(())
+    }
+
+    /// Its cap on spectra, unless that is [`MAX_SPECTRA`].
+    #[doc(hidden)]
+    pub fn unusual_max_spectra(&self) -> Option<usize> {
+        if self.max_spectra == MAX_SPECTRA { None } else { Some(self.max_spectra) }
     }
 
     /// Whether its tallies have histograms.
@@ -170,6 +209,17 @@ impl Definition {
     }
 }
 
+/// A full table must fit a report of 16 MiB, and a larger board has a longer spectrum. In the wordiest tables that we
+/// have found, a spectrum takes 37 bytes of a report at size 4, 65 at size 7, and 175 at size 11. It takes fewer in a
+/// result.
+fn highest_max_spectra(size: usize) -> usize {
+    match size {
+        ..=4 => 400_000,
+        5..=7 => 200_000,
+        _ => 75_000,
+    }
+}
+
 /// Makes a [`Definition`], one choice at a time. [`Definition::builder`] starts one.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -203,6 +253,14 @@ impl DefinitionBuilder {
     /// Whether spectrum mode also tabulates the distinct spectra. By default it does not.
     pub fn spectra(mut self, spectra: bool) -> Self {
         self.0.spectra = spectra;
+        self
+    }
+
+    /// The cap on the table of spectra. The default is [`MAX_SPECTRA`], and numbering 1 allows no other.
+    ///
+    /// It may be at most 400,000 up to size 4, 200,000 up to size 7, and 75,000 beyond.
+    pub fn max_spectra(mut self, max_spectra: usize) -> Self {
+        self.0.max_spectra = max_spectra;
         self
     }
 

@@ -35,6 +35,7 @@ pub(crate) struct Layout {
 impl Layout {
     pub fn new(definition: Definition, numbering: Numbering) -> Result<Self, DefinitionError> {
         definition.check()?;
+        numbering.check(&definition)?;
         let Plan { free_cells, depth, order, reduction } = numbering.plan(&definition);
         let base = definition.symbols.count() as u64;
         let suffix_cells = free_cells.len() - depth;

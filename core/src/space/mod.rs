@@ -30,7 +30,7 @@ mod v1;
 mod v2;
 
 pub(crate) use board_code::BoardCode;
-pub use definition::{Definition, DefinitionBuilder, DefinitionError, MAX_SEARCH_SIZE};
+pub use definition::{Definition, DefinitionBuilder, DefinitionError, MAX_SEARCH_SIZE, MAX_SPECTRA};
 pub(crate) use digits::digits_within;
 pub use interval::{RangeError, ShardInterval};
 pub(crate) use layout::Layout;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::definition::Definition;
+use super::definition::{Definition, DefinitionError};
 use super::plan::Plan;
 use super::{v1, v2};
 
@@ -38,6 +38,14 @@ impl Numbering {
             2 => Some(Self::V2),
             _ => None,
         }
+    }
+
+    /// Refuses a definition that some worker of this numbering would misread.
+    pub(super) fn check(self, definition: &Definition) -> Result<(), DefinitionError> {
+        if self == Self::V1 && definition.unusual_max_spectra().is_some() {
+            return Err(DefinitionError::MaxSpectraInNumbering1);
+        }
+        Ok(())
     }
 
     /// All that this numbering settles for a definition that has been checked.

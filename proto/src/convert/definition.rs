@@ -1,6 +1,6 @@
 //! A run's definition, to and from its message.
 
-use coinperm_core::{Definition, DefinitionError, Template};
+use coinperm_core::{Definition, DefinitionError, MAX_SPECTRA, Template};
 
 use super::field::parse_field;
 use crate::generated::v1;
@@ -15,6 +15,7 @@ impl From<&Definition> for v1::Definition {
             rule: definition.rule.to_string(),
             mode: definition.mode.to_string(),
             spectra: definition.spectra,
+            max_spectra: definition.unusual_max_spectra().map(write_max_spectra),
             no_symmetry: !definition.symmetry,
             seed: definition.seed,
         }
@@ -36,6 +37,7 @@ impl TryFrom<&v1::Definition> for Definition {
             .rule(parse_field("rule", &message.rule)?)
             .mode(parse_field("mode", &message.mode)?)
             .spectra(message.spectra)
+            .max_spectra(message.max_spectra.map_or(MAX_SPECTRA, |cap| cap as usize))
             .symmetry(!message.no_symmetry)
             .seed(message.seed)
             .build()?;
@@ -43,8 +45,43 @@ impl TryFrom<&v1::Definition> for Definition {
     }
 }
 
+/// A cap too high for the field stays too high, so that its reader refuses it.
+pub(super) fn write_max_spectra(max_spectra: usize) -> u32 {
+    max_spectra.try_into().unwrap_or(u32::MAX)
+}
+
 impl From<DefinitionError> for Malformed {
     fn from(cause: DefinitionError) -> Self {
         Self::new("definition", cause)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use coinperm_core::Mode;
+    use prost::Message;
+
+    use super::*;
+    use crate::generated::frozen;
+
+    fn with_cap(max_spectra: usize) -> Definition {
+        Definition::builder(4).mode(Mode::Spectrum).spectra(true).max_spectra(max_spectra).build().unwrap()
+    }
+
+    #[test]
+    fn the_usual_cap_on_spectra_is_written_as_the_first_release_wrote_it() {
+        let definition = with_cap(MAX_SPECTRA);
+        let as_released = frozen::Definition::from(&definition).encode_to_vec();
+        assert_eq!(v1::Definition::from(&definition).encode_to_vec(), as_released);
+    }
+
+    #[test]
+    fn a_cap_on_spectra_survives_and_a_bad_one_is_refused() {
+        let mut message = v1::Definition::from(&with_cap(70_000));
+        assert_eq!(Definition::try_from(&message), Ok(with_cap(70_000)));
+        for max_spectra in [0, u32::MAX] {
+            message.max_spectra = Some(max_spectra);
+            assert!(Definition::try_from(&message).is_err());
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use coinperm_core::{Histogram, Spectrum, Tally};
 
+use super::definition::write_max_spectra;
 use super::field::parse_field;
 use crate::generated::v1;
 use crate::malformed::Malformed;
@@ -17,6 +18,7 @@ impl From<&Tally> for v1::Tally {
             cycle_length: write_histogram(&tally.cycle_length),
             spectra: spectra.collect(),
             spectra_overflowed: tally.spectra_overflowed,
+            max_spectra: tally.max_spectra.map(write_max_spectra),
         }
     }
 }
@@ -32,6 +34,7 @@ impl TryFrom<&v1::Tally> for Tally {
         tally.longest_cycle = read_histogram(message.longest_cycle.as_ref())?;
         tally.cycle_length = read_histogram(message.cycle_length.as_ref())?;
         tally.spectra_overflowed = message.spectra_overflowed;
+        tally.max_spectra = message.max_spectra.map(|cap| cap as usize);
         for row in &message.spectra {
             let spectrum = read_spectrum(row)?;
             let boards = parse_field("spectra", &row.boards)?;
@@ -78,12 +81,9 @@ fn read_histogram(counts: Option<&v1::Counts>) -> Result<Histogram, Malformed> {
 }
 
 fn write_spectrum(spectrum: &Spectrum, boards: u128) -> v1::SpectrumCount {
-    let mut row = v1::SpectrumCount { boards: boards.to_string(), ..Default::default() };
-    for &(length, cycles) in spectrum.counts() {
-        row.lengths.push(length as u32);
-        row.cycles.push(cycles as u32);
-    }
-    row
+    let lengths = spectrum.counts().iter().map(|&(length, _)| length as u32).collect();
+    let cycles = spectrum.counts().iter().map(|&(_, cycles)| cycles as u32).collect();
+    v1::SpectrumCount { lengths, cycles, boards: boards.to_string() }
 }
 
 fn read_spectrum(row: &v1::SpectrumCount) -> Result<Spectrum, Malformed> {
@@ -107,6 +107,7 @@ mod tests {
     fn counts_survive_past_64_bits() {
         let mut tally = Tally::default();
         tally.hits = u128::MAX;
+        tally.max_spectra = Some(7);
         tally.cycle_length = [(1, 1 << 53), (2, 1 << 63), (3, 1 << 64), (4, u128::MAX)].into();
         tally.spectra.insert(Spectrum::from_iter([2, 2, 77]), 1 << 100);
         let message = v1::Tally::from(&tally);

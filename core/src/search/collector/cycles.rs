@@ -113,6 +113,7 @@ impl<'a> CycleCollector<'a> {
         findings.tally.cycle_count = without_zeros(&self.cycle_count);
         findings.tally.longest_cycle = without_zeros(&self.longest_cycle);
         findings.tally.cycle_length = without_zeros(&self.cycle_length);
+        findings.tally.max_spectra = self.layout.definition().unusual_max_spectra();
         self.spectra.finish(&mut findings.tally);
         findings
     }

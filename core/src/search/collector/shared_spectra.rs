@@ -5,11 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard};
 
 use super::spectrum_table::SpectrumTable;
-use crate::results::{MAX_SPECTRA, Tally};
+use crate::results::Tally;
 use crate::space::Definition;
 
 /// How many spectra the threads' own tables hold between them.
-const SPECTRA_IN_OWN_TABLES: usize = 100_000;
+const SPECTRA_IN_OWN_TABLES: usize = 50_000;
 
 /// The table of spectra of several [`Searcher`](crate::Searcher)s. Each keeps a small table of its own, and empties it
 /// into this one whenever it is full.
@@ -25,12 +25,14 @@ pub struct SharedSpectra {
 
 impl SharedSpectra {
     /// An empty table, for this many threads that search by `definition`.
-    pub fn new(_definition: &Definition, threads: usize) -> Self {
-        let max_spectra = MAX_SPECTRA;
+    pub fn new(definition: &Definition, threads: usize) -> Self {
+        let max_spectra = definition.max_spectra;
+        // An allocator keeps freed memory for the thread that took it. So the threads must not take turns to grow this.
+        let table = SpectrumTable::with_capacity(if definition.spectra { max_spectra } else { 0 });
         Self {
             max_spectra,
             spectra_per_thread: max_spectra.min(SPECTRA_IN_OWN_TABLES / threads.max(1)),
-            table: Mutex::default(),
+            table: Mutex::new(table),
             has_overflowed: AtomicBool::new(false),
         }
     }

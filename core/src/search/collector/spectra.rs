@@ -2,7 +2,7 @@
 
 use super::shared_spectra::SharedSpectra;
 use super::spectrum_table::{CountedCycles, SpectrumTable};
-use crate::results::{MAX_SPECTRA, Tally};
+use crate::results::Tally;
 use crate::search::closed_cycles::GameCycles;
 use crate::space::Definition;
 
@@ -23,7 +23,7 @@ impl<'a> SpectrumCollector<'a> {
             has_overflowed: false,
             board: CountedCycles::new(definition.size.pow(4)),
             table: SpectrumTable::default(),
-            table_limit: MAX_SPECTRA,
+            table_limit: definition.max_spectra,
             shared: None,
         }
     }
@@ -86,5 +86,52 @@ impl<'a> SpectrumCollector<'a> {
     fn stop(&mut self) {
         self.has_overflowed = true;
         self.table = SpectrumTable::default();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::space::Mode;
+
+    fn definition(max_spectra: usize) -> Definition {
+        Definition::builder(5).mode(Mode::Spectrum).spectra(true).max_spectra(max_spectra).build().unwrap()
+    }
+
+    fn add_board_with_cycle(collector: &mut SpectrumCollector, length: u16) {
+        collector.add([GameCycles { length, count: 1 }].into_iter(), 1);
+    }
+
+    #[test]
+    fn a_thread_among_many_holds_few_spectra_and_loses_none() {
+        let definition = definition(600);
+        let shared = SharedSpectra::new(&definition, 1000);
+        let mut collector = SpectrumCollector::new(&definition);
+        collector.share(&shared);
+        for length in 1..=600 {
+            add_board_with_cycle(&mut collector, length);
+            assert!(collector.table.len() <= 50);
+        }
+
+        let mut tally = Tally::default();
+        collector.finish(&mut tally);
+        shared.move_into(&mut tally);
+        assert_eq!(tally.spectra.len(), 600);
+    }
+
+    #[test]
+    fn every_thread_stops_once_the_shared_table_has_overflowed() {
+        let definition = definition(10);
+        let shared = SharedSpectra::new(&definition, 3);
+        let [mut busy, mut quiet, mut late] = [(); 3].map(|()| SpectrumCollector::new(&definition));
+        busy.share(&shared);
+        quiet.share(&shared);
+        for length in 1..=11 {
+            assert!(busy.is_wanted());
+            add_board_with_cycle(&mut busy, length);
+        }
+        quiet.end_shard();
+        late.share(&shared);
+        assert!(!busy.is_wanted() && !quiet.is_wanted() && !late.is_wanted());
     }
 }

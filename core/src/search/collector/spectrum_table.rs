@@ -10,6 +10,8 @@ use hashbrown::HashTable;
 use crate::game::Spectrum;
 use crate::search::closed_cycles::GameCycles;
 
+const USUAL_DISTINCT_LENGTHS: usize = 8;
+
 /// The spectrum of one board, as a count for each length. In this form it can be looked up without being sorted.
 pub(super) struct CountedCycles {
     /// Has a place for every length.
@@ -94,6 +96,11 @@ pub(super) struct SpectrumTable {
 }
 
 impl SpectrumTable {
+    /// An empty table with room for this many spectra of a usual length.
+    pub fn with_capacity(spectra: usize) -> Self {
+        Self { rows: HashTable::with_capacity(spectra), keys: Vec::with_capacity(spectra * USUAL_DISTINCT_LENGTHS) }
+    }
+
     /// The number of distinct spectra.
     #[inline]
     pub fn len(&self) -> usize {
@@ -151,4 +158,68 @@ impl SpectrumTable {
 
 fn spectrum_of(key: &[GameCycles]) -> Spectrum {
     Spectrum::from_counts(key.iter().map(|cycles| (cycles.length.into(), cycles.count.into())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::closed_cycles::game_cycles;
+
+    const STATES: usize = 625;
+
+    fn counted(half_step_cycles: &[u16]) -> CountedCycles {
+        let mut spectrum = CountedCycles::new(STATES);
+        spectrum.set(half_step_cycles.iter().copied().map(game_cycles));
+        spectrum
+    }
+
+    #[test]
+    fn half_step_cycles_that_give_one_spectrum_share_a_row() {
+        let mut table = SpectrumTable::default();
+        table.add(&counted(&[6, 3, 8]), 1);
+        table.add(&counted(&[8, 3, 3, 3]), 1 << 100);
+        table.add(&counted(&[3, 8, 6]), 2);
+        assert_eq!(table.to_map(), [(Spectrum::from_iter([3, 3, 3, 4, 4]), (1 << 100) + 3)].into());
+    }
+
+    #[test]
+    fn spectra_with_one_hash_stay_apart() {
+        let spectrum = counted(&[3, 5]);
+        for other in [&[3][..], &[3, 7], &[3, 5, 5], &[3, 5, 7]] {
+            let mut with_false_hash = SpectrumTable::default();
+            with_false_hash.keys.extend(counted(other).cycles());
+            with_false_hash.add_row(spectrum.hash(), 0, 1);
+
+            let mut table = SpectrumTable::default();
+            table.add(&spectrum, 1);
+            assert!(table.try_add_table(&with_false_hash, 2));
+            assert_eq!(table.len(), 2);
+
+            with_false_hash.add(&spectrum, 1);
+            assert_eq!(with_false_hash.len(), 2);
+        }
+    }
+
+    #[test]
+    fn there_is_room_for_the_most_lengths_that_a_board_can_have() {
+        for size in 1..=crate::MAX_SEARCH_SIZE {
+            let states = size.pow(4);
+            let mut lengths = Vec::new();
+            let mut states_left = states as u16;
+            for length in 1.. {
+                if length > states_left {
+                    break;
+                }
+                lengths.push(length);
+                states_left -= length;
+            }
+            lengths.extend(std::iter::repeat_n(1, states_left.into()));
+
+            let mut spectrum = CountedCycles::new(states);
+            spectrum.set(lengths.iter().map(|&length| GameCycles { length, count: 1 }));
+            let mut table = SpectrumTable::default();
+            table.add(&spectrum, 1);
+            assert_eq!(table.to_map(), [(lengths.into_iter().map(u64::from).collect(), 1)].into());
+        }
+    }
 }
