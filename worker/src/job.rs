@@ -6,10 +6,10 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, OnceLock, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
-use coinperm_core::{Findings, Kernel, RangeError, Searcher, ShardInterval, Space};
+use coinperm_core::{Findings, Kernel, RangeError, Searcher, ShardInterval, SharedSpectra, Space};
 use cpu_time::ThreadTime;
 use rayon::ThreadPool;
 
@@ -50,6 +50,7 @@ pub struct Job {
     is_stopped: AtomicBool,
     /// When the first thread began. A job may wait behind another.
     began: OnceLock<Instant>,
+    spectra: SharedSpectra,
     gathered: Mutex<Gathered>,
 }
 
@@ -58,12 +59,14 @@ impl Job {
     pub fn spawn(
         pool: &ThreadPool,
         task: Task,
-        report: impl Fn(Outcome) + Send + Sync + 'static,
+        report: impl Fn(EndedJob) + Send + Sync + 'static,
     ) -> Result<Arc<Self>, RangeError> {
         task.space.check_range(&task.shards)?;
-        let gathered = Gathered { threads_left: pool.current_num_threads(), outcome: Outcome::default() };
+        let threads = pool.current_num_threads();
+        let gathered = Gathered { threads_left: threads, outcome: Outcome::default() };
         let job = Arc::new(Self {
             shard_count: task.shards.len_u64().expect("the range has just been checked"),
+            spectra: SharedSpectra::new(task.space.definition(), threads),
             task,
             next_offset: AtomicU64::new(0),
             boards_kept: AtomicU64::new(0),
@@ -74,8 +77,9 @@ impl Job {
         let shared_job = Arc::clone(&job);
         pool.spawn_broadcast(move |_| {
             let own_share = shared_job.search_chunks();
-            if let Some(whole) = shared_job.gather(own_share) {
-                report(whole);
+            let threads_left = shared_job.gather(own_share);
+            if threads_left == 0 {
+                report(EndedJob(Arc::clone(&shared_job)));
             }
         });
         Ok(job)
@@ -115,7 +119,8 @@ impl Job {
 
     fn new_searcher(&self) -> Searcher<'_> {
         let Task { space, shards, keep, kernel, .. } = &self.task;
-        Searcher::for_shards(space, shards, *keep, *kernel).expect("a job's range is checked when it is spawned")
+        let searcher = Searcher::sharing(space, shards, *keep, *kernel, &self.spectra);
+        searcher.expect("a job's range is checked when it is spawned")
     }
 
     /// The offsets of up to `size` shards that no other thread will search.
@@ -139,9 +144,9 @@ impl Job {
         }
     }
 
-    /// Adds one thread's share. Gives the whole if that was the last.
-    fn gather(&self, share: Outcome) -> Option<Outcome> {
-        let mut gathered = self.gathered.lock().expect("a panic in the pool aborts the process");
+    /// Adds one thread's share. Gives the number of threads that have yet to add theirs.
+    fn gather(&self, share: Outcome) -> usize {
+        let mut gathered = self.gathered();
         let whole = &mut gathered.outcome;
         whole.shards_searched += share.shards_searched;
         whole.findings.add(share.findings, self.task.keep);
@@ -149,18 +154,33 @@ impl Job {
         whole.wall_time = whole.wall_time.max(share.wall_time);
 
         gathered.threads_left -= 1;
-        if gathered.threads_left > 0 {
-            return None;
-        }
-        Some(std::mem::take(&mut gathered.outcome))
+        gathered.threads_left
+    }
+
+    fn gathered(&self) -> MutexGuard<'_, Gathered> {
+        self.gathered.lock().expect("a panic in the pool aborts the process")
+    }
+}
+
+/// A job that every thread has left.
+pub struct EndedJob(Arc<Job>);
+
+impl EndedJob {
+    /// Call this outside the pool. Writing out a table of spectra takes much memory, which an allocator then keeps for
+    /// the thread that took it.
+    pub fn into_outcome(self) -> Outcome {
+        let mut outcome = std::mem::take(&mut self.0.gathered().outcome);
+        self.0.spectra.move_into(&mut outcome.findings.tally);
+        outcome
     }
 }
 
 /// Does `task` on the threads of `pool`, and waits for it.
 fn wait_for(pool: &ThreadPool, task: Task) -> Result<Outcome, RangeError> {
     let (sender, receiver) = mpsc::channel();
-    Job::spawn(pool, task, move |outcome| sender.send(outcome).expect("the receiver waits for this"))?;
-    Ok(receiver.recv().expect("a job reports before it is dropped"))
+    Job::spawn(pool, task, move |job| sender.send(job).expect("the receiver waits for this"))?;
+    let job = receiver.recv().expect("a job reports before it is dropped");
+    Ok(job.into_outcome())
 }
 
 /// Searches all of `shards` on the threads of `pool`, and waits for it.
@@ -178,7 +198,7 @@ pub fn search_on_pool(
 
 #[cfg(test)]
 mod tests {
-    use coinperm_core::Definition;
+    use coinperm_core::{Definition, Mode, Numbering};
     use rayon::ThreadPoolBuilder;
 
     use super::*;
@@ -208,6 +228,23 @@ mod tests {
 
         let searched = shards.first(outcome.shards_searched);
         assert_eq!(outcome.findings, space.search_shards(&searched, 9000, kernel).unwrap());
+    }
+
+    #[test]
+    fn the_table_of_spectra_does_not_depend_on_the_threads() {
+        // There are 726 spectra, and each of 100 threads holds 500.
+        for (max_spectra, overflows) in [(725, true), (726, false)] {
+            let builder = Definition::builder(3).mode(Mode::Spectrum).symmetry(false);
+            let definition = builder.spectra(true).max_spectra(max_spectra).build().unwrap();
+            let space = Arc::new(Space::with_numbering(definition, Numbering::NEWEST).unwrap());
+            let expected = space.search_shards(&space.shards(), 0, Kernel::best()).unwrap();
+            assert_eq!(expected.tally.spectra_overflowed, overflows);
+            for threads in [1, 2, 100] {
+                let pool = ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+                let findings = search_on_pool(&pool, &space, &space.shards(), 0, Kernel::best()).unwrap();
+                assert_eq!(findings, expected, "{threads} threads");
+            }
+        }
     }
 
     #[test]

@@ -12,7 +12,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tracing::{Span, debug, info};
 
 use crate::error::WorkError;
-use crate::job::{Job, Outcome, Task};
+use crate::job::{EndedJob, Job, Task};
 use crate::known_answers::check_known_answers;
 
 const MAX_CACHED_SPACES: usize = 16;
@@ -21,6 +21,13 @@ const MAX_CACHED_SPACES: usize = 16;
 struct Search {
     job: Arc<Job>,
     span: Span,
+}
+
+/// A search whose result has not been written yet.
+struct EndedSearch {
+    lease: v1::Lease,
+    kernel: Kernel,
+    job: EndedJob,
 }
 
 /// What the work loop asks of whatever searches its leases. In the simulation, that takes virtual time.
@@ -51,8 +58,8 @@ pub struct Searches {
     kernel: Kernel,
     spaces: HashMap<(Definition, Numbering), Arc<Space>>,
     searches: HashMap<LeaseId, Search>,
-    result_sender: UnboundedSender<v1::LeaseResult>,
-    results: UnboundedReceiver<v1::LeaseResult>,
+    result_sender: UnboundedSender<EndedSearch>,
+    results: UnboundedReceiver<EndedSearch>,
 }
 
 impl Searches {
@@ -120,9 +127,9 @@ impl Searching for Searches {
         span.in_scope(|| debug!(%kernel, audit = lease.audit, "took the lease"));
 
         let sender = self.result_sender.clone();
-        let report = move |outcome: Outcome| {
+        let report = move |job| {
             // Nobody listens once the worker has left.
-            let _ = sender.send(write_result(&lease, kernel, &outcome));
+            let _ = sender.send(EndedSearch { lease: lease.clone(), kernel, job });
         };
         let job = Job::spawn(&self.pool, task, report).map_err(|cause| Malformed::new("range", cause))?;
         self.searches.insert(id, Search { job, span });
@@ -143,13 +150,15 @@ impl Searching for Searches {
     }
 
     async fn next_result(&mut self) -> v1::LeaseResult {
-        let result = self.results.recv().await.expect("this holds a sender");
+        let search = self.results.recv().await.expect("this holds a sender");
+        let result = write_result(search);
         self.note_end(&result);
         result
     }
 
     fn ready_result(&mut self) -> Option<v1::LeaseResult> {
-        let result = self.results.try_recv().ok()?;
+        let search = self.results.try_recv().ok()?;
+        let result = write_result(search);
         self.note_end(&result);
         Some(result)
     }
@@ -161,9 +170,10 @@ impl Searching for Searches {
     }
 }
 
-fn write_result(lease: &v1::Lease, kernel: Kernel, outcome: &Outcome) -> v1::LeaseResult {
+fn write_result(EndedSearch { lease, kernel, job }: EndedSearch) -> v1::LeaseResult {
+    let outcome = job.into_outcome();
     let mut result = v1::LeaseResult {
-        lease: Some(lease.clone()),
+        lease: Some(lease),
         shards: outcome.shards_searched,
         kernel: kernel.to_string(),
         cpu_micros: outcome.cpu_time.as_micros() as u64,
