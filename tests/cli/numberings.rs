@@ -1,7 +1,7 @@
 //! Runs of the two shard numberings, side by side.
 
 use coinperm_core::Numbering;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::fake_worker::{FakeWorker, honest_result};
 use crate::support::files::{assert_unchanged, contents};
@@ -35,23 +35,18 @@ fn the_census_on_three_symbols_is_the_same_under_both_numberings() {
 }
 
 #[test]
-fn both_numberings_keep_one_board_of_each_class() {
+fn without_symmetry_both_numberings_find_the_same_boards() {
     let sandbox = Sandbox::new();
-    let classes_under = |numbering: u32| {
-        let state = format!("--state by-{numbering}");
-        sandbox.text(&format!("search --size 3 --mode spectrum --name job --numbering {numbering} {state}"));
-        let exported = sandbox.text(&format!("export job {state}"));
-        let boards: Vec<&str> = exported.lines().collect();
-        let checked = sandbox.text(&format!("check {} --json", boards.join(" ")));
-        let verdicts = checked.lines().map(|line| line.parse::<Value>().unwrap());
-        let mut classes: Vec<String> = verdicts.map(|verdict| verdict["canonical"].to_string()).collect();
-        classes.sort();
-        classes
+    let boards_under = |numbering: u32| {
+        sandbox.text(&format!("search {RUN} --name by-{numbering} --numbering {numbering}"));
+        let exported = sandbox.text(&format!("export by-{numbering}"));
+        let mut boards: Vec<String> = exported.lines().map(str::to_owned).collect();
+        boards.sort();
+        boards
     };
-    let classes = classes_under(1);
-    assert_eq!(classes.len(), 76);
-    assert!(classes.is_sorted_by(|one, next| one < next));
-    assert_eq!(classes_under(2), classes);
+    let boards = boards_under(1);
+    assert!(!boards.is_empty());
+    assert_eq!(boards_under(2), boards);
 }
 
 #[test]

@@ -17,7 +17,7 @@ use tokio::runtime::Runtime;
 use crate::support::sandbox::{Sandbox, TOKEN};
 
 fn submission(name: &str) -> SubmitRequest {
-    let definition = Definition::builder(3).mode(Mode::Spectrum).build().unwrap();
+    let definition = Definition::builder(3).mode(Mode::Spectrum).symmetry(false).build().unwrap();
     SubmitRequest { name: name.to_owned(), definition: Some((&definition).into()), keep: 1000, limits: None }
 }
 
@@ -58,7 +58,7 @@ fn the_released_coordinator_creates_runs_that_the_released_worker_finishes() {
     for name in ["called", "sent"] {
         let report = sandbox.json(&format!("status {name}"));
         assert_eq!(report["numbering"], 1);
-        sandbox.assert_clean_outcome(&report, "--size 3 --mode spectrum --numbering 1");
+        sandbox.assert_clean_outcome(&report, "--size 3 --mode spectrum --no-symmetry --numbering 1");
     }
 }
 
