@@ -65,7 +65,10 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
     };
     info!("{}", text(&outcome));
     if bytes > MOST_BYTES_BESIDE_BOARDS + contents.board_bytes {
-        warn!("that is more than 2 MB beside its boards, since each stretch between two gaps needs totals of its own");
+        warn!(
+            "that is more than 2 MB beside its boards, since each stretch between two gaps needs totals of its own, \
+             with any table of spectra"
+        );
     }
     print_either(json, &outcome, String::new)
 }
