@@ -1,6 +1,6 @@
 //! Searches whose answers are known: a quick test that a kernel must pass before it is trusted, and the benchmarks.
 
-use coinperm_core::{Definition, Findings, Kernel, Mode, ShardInterval, Space, Template};
+use coinperm_core::{Definition, Findings, Kernel, Mode, Numbering, ShardInterval, Space, Template};
 
 /// A search of some shards, and what it finds.
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +10,7 @@ pub struct KnownAnswer {
     symbols: &'static str,
     template: Option<&'static str>,
     mode: Mode,
+    numbering: Numbering,
     first_shard: u64,
     shard_count: u64,
     /// The perfect boards visited.
@@ -18,15 +19,16 @@ pub struct KnownAnswer {
     cycles: u128,
 }
 
-/// One shard that holds a perfect board, at each size for which the kernels have code of their own.
+/// One shard that holds a perfect board, for each size and numbering that has code of its own.
 /// Each is searched in both modes.
-const QUICK_TESTS: [KnownAnswer; 3] = [
+const QUICK_TESTS: [KnownAnswer; 4] = [
     KnownAnswer {
         name: "a 3×3 shard",
         size: 3,
         symbols: "0123",
         template: Some(".../.../..."),
         mode: Mode::Spectrum,
+        numbering: Numbering::V1,
         first_shard: 247,
         shard_count: 1,
         hits: 102,
@@ -38,10 +40,23 @@ const QUICK_TESTS: [KnownAnswer; 3] = [
         symbols: "0123",
         template: Some("20010/33220/30223/0..../....."),
         mode: Mode::Spectrum,
+        numbering: Numbering::V1,
         first_shard: 200,
         shard_count: 1,
         hits: 13,
         cycles: 15_008,
+    },
+    KnownAnswer {
+        name: "a 5×5 shard with a cut",
+        size: 5,
+        symbols: "0123",
+        template: Some("20010/33220/3022./...../....."),
+        mode: Mode::Spectrum,
+        numbering: Numbering::V2,
+        first_shard: 1,
+        shard_count: 1,
+        hits: 35,
+        cycles: 279_916,
     },
     KnownAnswer {
         name: "a 7×7 shard",
@@ -49,6 +64,7 @@ const QUICK_TESTS: [KnownAnswer; 3] = [
         symbols: "0123",
         template: Some("1102020/0211020/2220232/3213333/0300320/03022../......."),
         mode: Mode::Spectrum,
+        numbering: Numbering::V1,
         first_shard: 243,
         shard_count: 1,
         hits: 2,
@@ -57,13 +73,14 @@ const QUICK_TESTS: [KnownAnswer; 3] = [
 ];
 
 /// The fixed work on which kernels are timed.
-pub const BENCHMARKS: [KnownAnswer; 5] = [
+pub const BENCHMARKS: [KnownAnswer; 7] = [
     KnownAnswer {
         name: "5×5 perfect, 8 cells fixed",
         size: 5,
         symbols: "0123",
         template: Some("20010/332../...../...../....."),
         mode: Mode::Perfect,
+        numbering: Numbering::V2,
         first_shard: 0,
         shard_count: 256,
         hits: 1_204_852,
@@ -75,9 +92,22 @@ pub const BENCHMARKS: [KnownAnswer; 5] = [
         symbols: "012",
         template: None,
         mode: Mode::Perfect,
+        numbering: Numbering::V2,
         first_shard: 0,
-        shard_count: 30_000,
-        hits: 806_253,
+        shard_count: 3_000,
+        hits: 834_392,
+        cycles: 0,
+    },
+    KnownAnswer {
+        name: "5×5 perfect on 0123, reduced",
+        size: 5,
+        symbols: "0123",
+        template: None,
+        mode: Mode::Perfect,
+        numbering: Numbering::V2,
+        first_shard: 0,
+        shard_count: 5_000,
+        hits: 832_738,
         cycles: 0,
     },
     KnownAnswer {
@@ -86,6 +116,7 @@ pub const BENCHMARKS: [KnownAnswer; 5] = [
         symbols: "0123",
         template: None,
         mode: Mode::Perfect,
+        numbering: Numbering::V2,
         first_shard: 0,
         shard_count: 4_000_000,
         hits: 544,
@@ -97,10 +128,23 @@ pub const BENCHMARKS: [KnownAnswer; 5] = [
         symbols: "0123",
         template: Some("20010/33220/3..../...../....."),
         mode: Mode::Spectrum,
+        numbering: Numbering::V2,
         first_shard: 0,
         shard_count: 16,
-        hits: 1_553,
-        cycles: 455_145_148,
+        hits: 2_505,
+        cycles: 433_447_298,
+    },
+    KnownAnswer {
+        name: "5×5 spectrum on 0123, reduced",
+        size: 5,
+        symbols: "0123",
+        template: None,
+        mode: Mode::Spectrum,
+        numbering: Numbering::V2,
+        first_shard: 0,
+        shard_count: 4_000,
+        hits: 3_454,
+        cycles: 138_196_517_700,
     },
     KnownAnswer {
         name: "7×7 spectrum",
@@ -108,10 +152,11 @@ pub const BENCHMARKS: [KnownAnswer; 5] = [
         symbols: "0123",
         template: Some("1102020/0211020/2220232/3213333/0300320/0....../......."),
         mode: Mode::Spectrum,
+        numbering: Numbering::V2,
         first_shard: 0,
         shard_count: 16,
-        hits: 132,
-        cycles: 193_719_032,
+        hits: 205,
+        cycles: 199_480_632,
     },
 ];
 
@@ -134,7 +179,8 @@ impl KnownAnswer {
         let symbols = self.symbols.parse().expect("the table's symbols are valid");
         let template = self.template.map(|text| text.parse::<Template>().expect("the table's templates are valid"));
         let builder = Definition::builder(self.size).symbols(symbols).template(template).mode(self.mode);
-        builder.build().and_then(Space::new).expect("the table's definitions are valid")
+        let space = builder.build().and_then(|definition| Space::with_numbering(definition, self.numbering));
+        space.expect("the table's definitions are valid")
     }
 
     /// The shards that are searched.

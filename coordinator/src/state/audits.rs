@@ -32,7 +32,7 @@ use super::source::{Author, Source};
 
 /// The share audited where there are several hosts and the user has named none.
 const DEFAULT_SHARE: f64 = 0.01;
-/// One audit in this many asks another machine for another kernel too. That is up to 26 times slower, but a kernel's
+/// One audit in this many asks another machine for another kernel too. That is up to 45 times slower, but a kernel's
 /// bug would spoil the same ranges on every machine.
 const AUDITS_PER_KERNEL_CHECK: u32 = 32;
 

@@ -14,8 +14,8 @@ use crate::space::{
 /// A shard is all the boards that share their first few free cells. Shards are numbered in a seeded random order, so
 /// the first few are a fair sample. Each is searched on its own, and their [tallies](Tally) add up.
 ///
-/// Where it can, a search visits only one board of each class of symmetric boards, and gives it the weight of the
-/// class.
+/// Where it can, a search visits only one board of each class of symmetric boards, or a few, and gives them the weight
+/// of the class.
 ///
 /// Its methods are of three kinds:
 /// - what it is, such as [`board_count`](Self::board_count) and [`shards`](Self::shards);

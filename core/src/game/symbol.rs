@@ -91,6 +91,11 @@ pub enum SymbolsError {
 }
 
 impl Symbols {
+    /// The set of the images of its members.
+    pub(crate) fn map(self, image: impl Fn(Symbol) -> Symbol) -> Self {
+        Self(self.iter().fold(0, |bits, symbol| bits | (1 << image(symbol).number())))
+    }
+
     /// The four arrows along the axes, `0123`.
     pub const STRAIGHT: Self = Self(0x0f);
     /// All eight arrows.

@@ -42,6 +42,12 @@ impl ClosedCycles {
         self.count
     }
 
+    /// Whether a complete board with just these cycles is perfect.
+    #[inline]
+    pub fn is_perfect(self) -> bool {
+        self.count == 1
+    }
+
     #[inline]
     pub fn longest(self) -> u16 {
         self.longest

@@ -58,7 +58,8 @@
 //!
 //! That is all nine, and the lengths add up to 81, so `011/123/231` is perfect.
 //!
-//! An eliminated point keeps its own links, so an elimination can be undone in reverse order (Knuth's dancing links).
+//! An eliminated point keeps its own links, so an elimination that closes no cycle can be undone in reverse order
+//! (Knuth's dancing links).
 
 use crate::game::Symbol;
 use crate::simd::BLOCK_BYTES;
@@ -110,20 +111,29 @@ impl Links {
 
         let mut links = Self::of_empty_board(&heights, stride(layout.size()));
         let mut closed = Vec::new();
+        let mut room = vec![0; heights.len()];
         for (height, symbol) in (free_cells.len()..).zip(fixed_symbols) {
-            links.eliminate(height, &moves_of(symbol, layout.size()), &mut closed);
+            let count = links.eliminate(height, &moves_of(symbol, layout.size()), &mut room);
+            closed.extend_from_slice(&room[..count]);
         }
-        let free_points = free_cells.len() * links.stride;
-        links.next.truncate(free_points);
-        links.length.truncate(free_points);
-        links.previous.truncate(free_points);
-        (links, closed)
+        (links.of_last_cells(free_cells.len()), closed)
+    }
+
+    /// A copy that has room for only the last few cells.
+    pub fn of_last_cells(&self, cells: usize) -> Self {
+        let mut links = Self::with_room_for(cells, self.stride);
+        links.copy_from(self, cells);
+        links
+    }
+
+    fn with_room_for(cells: usize, stride: usize) -> Self {
+        let points = (cells * stride).next_power_of_two();
+        Self { next: vec![0; points], length: vec![1; points], previous: vec![0; points], stride }
     }
 
     /// Takes the height of each cell.
     fn of_empty_board(heights: &[usize], stride: usize) -> Self {
-        let points = heights.len() * stride;
-        let mut links = Self { next: vec![0; points], length: vec![1; points], previous: vec![0; points], stride };
+        let mut links = Self::with_room_for(heights.len(), stride);
         for cell in 0..heights.len() {
             for position in 0..heights.len() {
                 // The coins swap roles: the one that moved is read next, and the one that was read moves.
@@ -136,16 +146,31 @@ impl Links {
         links
     }
 
-    pub fn copy_from(&mut self, other: &Self) {
-        self.next.copy_from_slice(&other.next);
-        self.length.copy_from_slice(&other.length);
-        self.previous.copy_from_slice(&other.previous);
+    /// Copies the links of the last few cells.
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self, cells: usize) {
+        let points = cells * self.stride;
+        self.next[..points].copy_from_slice(&other.next[..points]);
+        self.length[..points].copy_from_slice(&other.length[..points]);
+        self.previous[..points].copy_from_slice(&other.previous[..points]);
+    }
+
+    /// The number of places in each list is a power of two. So this mask changes no point, and saves bounds checks.
+    #[inline(always)]
+    fn point_mask(&self) -> usize {
+        self.next.len() - 1
     }
 
     /// By exit, the entry that it leads to. Only the undecided cells' values mean anything.
     #[inline]
     pub fn next(&self) -> &[u16] {
         &self.next
+    }
+
+    /// By entry, the exit that leads to it.
+    #[inline]
+    pub fn previous(&self) -> &[u16] {
+        &self.previous
     }
 
     /// By exit, the half steps to that entry.
@@ -156,45 +181,30 @@ impl Links {
 
     // With lengths, for counting cycles.
 
-    /// Eliminates the cell at `height`, and lists the lengths of the cycles that close.
+    /// Eliminates the cell at `height`, and writes the lengths of the cycles that close into `closed`, which must have a
+    /// place for each of the cell's points. Gives how many close.
     #[inline]
-    pub fn eliminate(&mut self, height: usize, moves: &[u16], closed: &mut Vec<u16>) {
+    pub fn eliminate(&mut self, height: usize, moves: &[u16], closed: &mut [u16]) -> usize {
         let first_point = height * self.stride;
+        let mask = self.point_mask();
         // As slices, their addresses and lengths stay in registers.
-        let next = &mut self.next[..];
-        let previous = &mut self.previous[..];
-        let length = &mut self.length[..];
+        let next = &mut self.next[..=mask];
+        let previous = &mut self.previous[..=mask];
+        let length = &mut self.length[..=mask];
+        let mut count = 0;
         for (entry, &moved) in (first_point..).zip(moves) {
-            let exit_before = usize::from(previous[entry]);
-            let exit = first_point + usize::from(moved);
-            if exit_before == exit {
-                closed.push(length[exit]);
-            } else {
-                let entry_after = next[exit];
-                next[exit_before] = entry_after;
-                previous[usize::from(entry_after)] = exit_before as u16;
-                length[exit_before] += length[exit];
-            }
+            let exit_before = usize::from(previous[entry & mask]) & mask;
+            let exit = (first_point + usize::from(moved)) & mask;
+            let entry_after = next[exit];
+            let length_after = length[exit];
+            // No branch, which would be mispredicted. Joining a link to itself spoils only points that are gone.
+            closed[count] = length_after;
+            count += usize::from(exit_before == exit);
+            next[exit_before] = entry_after;
+            previous[usize::from(entry_after) & mask] = exit_before as u16;
+            length[exit_before] += length_after;
         }
-    }
-
-    /// Undoes the latest [`eliminate`](Self::eliminate).
-    #[inline]
-    pub fn restore(&mut self, height: usize, moves: &[u16]) {
-        let first_point = height * self.stride;
-        let next = &mut self.next[..];
-        let previous = &mut self.previous[..];
-        let length = &mut self.length[..];
-        for (position, &moved) in moves.iter().enumerate().rev() {
-            let entry = first_point + position;
-            let exit = first_point + usize::from(moved);
-            let exit_before = usize::from(previous[entry]);
-            if exit_before != exit {
-                next[exit_before] = entry as u16;
-                previous[usize::from(next[exit])] = exit as u16;
-                length[exit_before] -= length[exit];
-            }
-        }
+        count
     }
 
     // Without lengths, for finding perfect boards.
@@ -240,17 +250,18 @@ impl Links {
     #[inline]
     pub fn eliminate_until_cycle(&mut self, height: usize, moves: &[u16]) -> usize {
         let first_point = height * self.stride;
-        let next = &mut self.next[..];
-        let previous = &mut self.previous[..];
+        let mask = self.point_mask();
+        let next = &mut self.next[..=mask];
+        let previous = &mut self.previous[..=mask];
         for (position, &moved) in moves.iter().enumerate() {
-            let exit_before = previous[first_point + position];
+            let exit_before = previous[(first_point + position) & mask];
             let exit = first_point + usize::from(moved);
             if usize::from(exit_before) == exit {
                 return position;
             }
-            let entry_after = next[exit];
-            next[usize::from(exit_before)] = entry_after;
-            previous[usize::from(entry_after)] = exit_before;
+            let entry_after = next[exit & mask];
+            next[usize::from(exit_before) & mask] = entry_after;
+            previous[usize::from(entry_after) & mask] = exit_before;
         }
         moves.len()
     }
@@ -259,15 +270,16 @@ impl Links {
     #[inline]
     pub fn restore_points(&mut self, height: usize, moves: &[u16]) {
         let first_point = height * self.stride;
-        let next = &mut self.next[..];
-        let previous = &mut self.previous[..];
+        let mask = self.point_mask();
+        let next = &mut self.next[..=mask];
+        let previous = &mut self.previous[..=mask];
         for (position, &moved) in moves.iter().enumerate().rev() {
             let entry = first_point + position;
             let exit = first_point + usize::from(moved);
-            let exit_before = previous[entry];
-            let entry_after = next[exit];
-            next[usize::from(exit_before)] = entry as u16;
-            previous[usize::from(entry_after)] = exit as u16;
+            let exit_before = previous[entry & mask];
+            let entry_after = next[exit & mask];
+            next[usize::from(exit_before) & mask] = entry as u16;
+            previous[usize::from(entry_after) & mask] = exit as u16;
         }
     }
 }

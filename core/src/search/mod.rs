@@ -11,7 +11,8 @@
 //! | --- | --- |
 //! | `searcher` | the kinds of search, and which definition gets which |
 //! | `links` | cell elimination, on which `perfect` and `spectrum` rest, with a worked example |
-//! | `perfect` | the search that prunes, and the same example in vectors |
+//! | `crossing` | the cut, on which their vector searches rest, with the same example |
+//! | `perfect` | the search that prunes |
 //! | `spectrum` | the search that counts every cycle |
 //! | `walk` | the search that plays each board, for the simultaneous rule |
 //! | `shard`, `sieve`, `symmetry_filter` | the shard in hand, and what rules out a shard or a node early |
@@ -19,11 +20,15 @@
 
 mod closed_cycles;
 mod collector;
+mod crossing;
 mod kernel;
 mod links;
 mod perfect;
+mod room;
 mod searcher;
 mod shard;
+#[cfg(test)]
+mod shown;
 mod sieve;
 mod spectrum;
 mod symmetry_filter;

@@ -23,13 +23,11 @@ pub(crate) fn uses_vectors(layout: &Layout, tally: &Tally) -> bool {
     if needs_walk(layout) {
         return false;
     }
-    let definition = layout.definition();
-    match definition.mode {
+    match layout.definition().mode {
         Mode::Perfect => perfect::has_vector_search(layout),
         Mode::Spectrum => {
-            // Only the scalar search has a board's whole spectrum, so it does all the work while that is wanted.
-            let has_table_of_spectra = definition.spectra && !tally.spectra_overflowed;
-            spectrum::has_vector_search(layout) && !has_table_of_spectra
+            let has_table_of_spectra = layout.definition().spectra && !tally.spectra_overflowed;
+            spectrum::has_vector_search(layout, has_table_of_spectra)
         }
     }
 }

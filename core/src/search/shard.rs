@@ -48,16 +48,33 @@ impl<'a> CurrentShard<'a> {
         heights.zip(digits)
     }
 
+    /// The number of cells that the template leaves free.
+    #[inline]
+    pub fn free_cells(&self) -> usize {
+        self.layout.free_cells().len()
+    }
+
     /// The number of cells that its prefix leaves undecided.
     #[inline]
     pub fn suffix_cells(&self) -> usize {
         self.layout.suffix_cells()
     }
 
+    /// The number of states of the coins, which is n⁴.
+    pub fn states(&self) -> u16 {
+        self.layout.size().pow(4) as u16
+    }
+
     /// By digit, what the cell at `height` adds to a code.
     #[inline(always)]
     pub fn increments(&self, height: usize) -> &'a [BoardCode] {
         self.layout.increments(height)
+    }
+
+    /// The same, followed by zeros.
+    #[inline(always)]
+    pub fn all_increments(&self, height: usize) -> &'a [BoardCode; 8] {
+        self.layout.all_increments(height)
     }
 
     #[inline(always)]

@@ -52,7 +52,8 @@ impl<'a> WalkSearch<'a> {
     }
 
     fn count_board(&mut self, code: BoardCode) {
-        let weight = self.shard.filter().weight(code);
+        let filter = self.shard.filter();
+        let weight = filter.weight_if_representative(code, filter.test_node(0, code));
         if weight > 0 {
             let spectrum = self.shard.walk(code);
             self.collector.add_walked_board(code, &spectrum, weight);

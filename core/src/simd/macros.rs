@@ -23,4 +23,9 @@ macro_rules! four {
     };
 }
 
-pub(super) use {four, intrinsics};
+/// The same for two registers.
+macro_rules! two {
+    ($intrinsic:expr, $($value:expr),*) => { [$intrinsic($($value[0]),*), $intrinsic($($value[1]),*)] };
+}
+
+pub(super) use {four, intrinsics, two};

@@ -12,4 +12,4 @@ mod neon;
 mod operations;
 
 pub(crate) use instructions::{Instructions, VectorTask};
-pub(crate) use operations::{BLOCK_BYTES, Block, LANES, Row, Simd};
+pub(crate) use operations::{BLOCK_BYTES, Block, LANES, LaneSet, Lanes, Simd};

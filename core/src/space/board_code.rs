@@ -1,6 +1,6 @@
 //! What a search remembers of the cells that it has decided.
 
-use std::ops::{Add, AddAssign};
+use std::ops::{Add, AddAssign, Sub};
 
 /// The decided cells of a board, packed into two words.
 ///
@@ -17,6 +17,11 @@ impl BoardCode {
     }
 
     #[inline(always)]
+    pub(super) fn word(&self, index: usize) -> u64 {
+        self.0[index]
+    }
+
+    #[inline(always)]
     pub(super) fn words(self) -> [u64; 2] {
         self.0
     }
@@ -29,6 +34,15 @@ impl Add for BoardCode {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self([self.0[0].wrapping_add(other.0[0]), self.0[1].wrapping_add(other.0[1])])
+    }
+}
+
+impl Sub for BoardCode {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self([self.0[0].wrapping_sub(other.0[0]), self.0[1].wrapping_sub(other.0[1])])
     }
 }
 

@@ -175,9 +175,15 @@ impl Definition {
         }
     }
 
+    /// The numbers of the free cells, ascending.
+    pub(super) fn free_cells(&self) -> Vec<usize> {
+        let cells = self.cells();
+        (0..cells.len()).filter(|&cell| cells[cell].is_none()).collect()
+    }
+
     /// Whether the space is small enough that a search of all of it could ever end.
     pub(crate) fn can_be_finished(&self) -> bool {
-        let free_cells = self.cells().iter().filter(|cell| cell.is_none()).count();
+        let free_cells = self.free_cells().len();
         let boards = BigUint::from(self.symbols.count()).pow(free_cells as u32);
         boards <= BigUint::from(MOST_BOARDS_TO_FINISH)
     }

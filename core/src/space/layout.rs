@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::board_code::BoardCode;
+use super::cut::Cut;
 use super::definition::{Definition, DefinitionError};
 use super::interval::{RangeError, ShardInterval};
 use super::numbering::Numbering;
@@ -26,6 +27,7 @@ pub(crate) struct Layout {
     depth: usize,
     order: ShardOrder,
     reduction: Reduction,
+    cut: Option<Cut>,
     shard_count: BigUint,
     boards_per_shard: u64,
     /// By the height of a free cell, then by digit: what that digit there adds to a code.
@@ -36,7 +38,7 @@ impl Layout {
     pub fn new(definition: Definition, numbering: Numbering) -> Result<Self, DefinitionError> {
         definition.check()?;
         numbering.check(&definition)?;
-        let Plan { free_cells, depth, order, reduction } = numbering.plan(&definition);
+        let Plan { free_cells, depth, order, reduction, cut } = numbering.plan(&definition);
         let base = definition.symbols.count() as u64;
         let suffix_cells = free_cells.len() - depth;
 
@@ -57,6 +59,7 @@ impl Layout {
             depth,
             order,
             reduction,
+            cut,
             shard_count: BigUint::from(base).pow(depth as u32),
             boards_per_shard: base.pow(suffix_cells as u32),
             increments,
@@ -116,6 +119,11 @@ impl Layout {
         &self.reduction
     }
 
+    /// The sides that the last free cells form, unless they go row by row. A suffix may not hold all of them.
+    pub fn cut(&self) -> Option<Cut> {
+        self.cut
+    }
+
     // How large it is.
 
     pub fn shard_count(&self) -> &BigUint {
@@ -163,6 +171,12 @@ impl Layout {
     #[inline(always)]
     pub fn increments(&self, height: usize) -> &[BoardCode] {
         &self.increments[height][..self.symbols.len()]
+    }
+
+    /// The same, followed by zeros.
+    #[inline(always)]
+    pub fn all_increments(&self, height: usize) -> &[BoardCode; 8] {
+        &self.increments[height]
     }
 
     /// The code of the board whose first free cells hold `digits`.

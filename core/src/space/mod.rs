@@ -7,14 +7,16 @@
 //! - The free cells are decided in a fixed order. A *shard* fixes the first `depth` of them, its *prefix*, and holds
 //!   every *suffix*.
 //! - A free cell's *height* is the number of free cells that are decided after it, so the last has height 0.
-//! - The symmetries take a board to its *images*, which make up its *class*. A *reduced* search counts one image of
-//!   each class, its *representative*, with the size of the class as its *weight*.
+//! - Under numbering 2, the last free cells may form two *sides* of a [`Cut`]: the *block* and the *far side*.
+//! - The symmetries take a board to its *images*, which make up its *class*. A *reduced* search visits few images of
+//!   each class. One is its *representative*. Their *weights* add up to the size of the class.
 //! - A board's *code* is its decided digits, packed into a [`BoardCode`].
 //!
 //! A [`Numbering`] settles the order of the cells, the depth, the order of the shards and the representatives, in a
 //! `Plan`. A [`Layout`] is a definition with its plan, and converts between shards, digits and boards.
 
 mod board_code;
+mod cut;
 mod definition;
 mod digits;
 mod interval;
@@ -30,11 +32,12 @@ mod v1;
 mod v2;
 
 pub(crate) use board_code::BoardCode;
+pub(crate) use cut::Cut;
 pub use definition::{Definition, DefinitionBuilder, DefinitionError, MAX_SEARCH_SIZE, MAX_SPECTRA};
 pub(crate) use digits::digits_within;
 pub use interval::{RangeError, ShardInterval};
 pub(crate) use layout::Layout;
-pub(crate) use least_row::{LeastRow, LineTest, TieMask};
+pub(crate) use least_row::{LeastRow, LineField, LineTest, Share, TieMask};
 pub use mode::{Mode, UnknownMode};
 pub use numbering::Numbering;
 pub(crate) use order::{Limbs, MAX_LIMB_DIGITS, Prefixes, ShardOrder};

@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::{v1, v2};
 
 /// A version of what a shard number means: the order of the cells, how many of them a shard fixes, the order of the
-/// shards, and which image represents a class.
+/// shards, and which images count for a class.
 ///
 /// Stored runs depend on all four, so a numbering never changes once it is released.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,9 +1,10 @@
 //! What a numbering settles.
 
+use super::cut::Cut;
 use super::order::ShardOrder;
 use super::reduction::Reduction;
 
-/// The four choices that give a shard number its meaning.
+/// The choices that give a shard number its meaning.
 pub(super) struct Plan {
     /// The free cells, in the order in which they are decided. Cells are numbered row by row.
     pub free_cells: Vec<usize>,
@@ -13,4 +14,6 @@ pub(super) struct Plan {
     pub order: ShardOrder,
     /// Which image represents each class.
     pub reduction: Reduction,
+    /// The sides that the last free cells form, unless they go row by row.
+    pub cut: Option<Cut>,
 }

@@ -8,7 +8,7 @@ use super::least_row::LeastRow;
 pub(crate) enum Reduction {
     /// Every board counts once. The code is just the suffix, in its first word.
     None,
-    /// The image whose row 0 ranks least counts for its class. The code holds every row and every column.
+    /// Only the images whose row 0 ranks least count for a class. The code holds every row and every column.
     LeastRow(LeastRow),
 }
 
@@ -25,7 +25,7 @@ impl Reduction {
     pub fn represents_class(&self, code: BoardCode) -> bool {
         match self {
             Self::None => true,
-            Self::LeastRow(least_row) => least_row.stabiliser(code, least_row.test_all_lines(code)).is_some(),
+            Self::LeastRow(least_row) => least_row.stabiliser(code, least_row.lines().test_all_lines(code)).is_some(),
         }
     }
 
@@ -34,7 +34,7 @@ impl Reduction {
     pub(super) fn increment(&self, cell: usize, digit: u64, suffix_value: u64) -> BoardCode {
         match self {
             Self::None => BoardCode::new([suffix_value, 0]),
-            Self::LeastRow(least_row) => least_row.increment(cell, digit),
+            Self::LeastRow(least_row) => least_row.lines().increment(cell, digit),
         }
     }
 
@@ -43,7 +43,7 @@ impl Reduction {
     pub(super) fn suffix_of(&self, code: BoardCode, boards_per_shard: u64) -> u32 {
         let suffix = match self {
             Self::None => code.words()[0],
-            Self::LeastRow(least_row) => least_row.board_number(code) % boards_per_shard,
+            Self::LeastRow(least_row) => least_row.lines().board_number(code) % boards_per_shard,
         };
         suffix as u32
     }

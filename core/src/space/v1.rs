@@ -2,7 +2,7 @@
 
 use super::definition::Definition;
 use super::digits::digits_within;
-use super::least_row::LeastRow;
+use super::least_row::{LeastRow, Ties, View};
 use super::mode::Mode;
 use super::order::ShardOrder;
 use super::plan::Plan;
@@ -15,27 +15,31 @@ const MAX_SUFFIX_CELLS: usize = 13;
 const SMALLEST_REDUCED_SIZE: usize = 3;
 
 pub(super) fn plan(definition: &Definition) -> Plan {
-    let cells = definition.cells();
-    let free_cells: Vec<usize> = (0..cells.len()).filter(|&cell| cells[cell].is_none()).collect();
-    let depth = depth(definition, free_cells.len());
-    let order = ShardOrder::new(definition.symbols.count(), depth, definition.seed);
-    let reduction =
-        if is_reduced(definition) { Reduction::LeastRow(LeastRow::new(definition)) } else { Reduction::None };
-    Plan { free_cells, depth, order, reduction }
+    let base = definition.symbols.count();
+    let free_cells = definition.free_cells();
+    let most_suffix_cells = digits_within(base, most_boards_per_shard(definition), MAX_SUFFIX_CELLS);
+    let depth = depth(definition, most_suffix_cells);
+    let order = ShardOrder::new(base, depth, definition.seed);
+    let reduction = if is_reduced(definition) {
+        Reduction::LeastRow(LeastRow::new(definition, View::AsItStands, &free_cells, Ties::Broken))
+    } else {
+        Reduction::None
+    };
+    Plan { free_cells, depth, order, reduction, cut: None }
 }
 
 /// Under a template, most images of a board lie outside the space. In a space that can only be sampled, reduction would
 /// discard most of the perfect boards that are met.
-fn is_reduced(definition: &Definition) -> bool {
+pub(super) fn is_reduced(definition: &Definition) -> bool {
     definition.symmetry
         && definition.template.is_none()
         && definition.size >= SMALLEST_REDUCED_SIZE
         && definition.can_be_finished()
 }
 
-fn depth(definition: &Definition, free_cells: usize) -> usize {
+pub(super) fn depth(definition: &Definition, most_suffix_cells: usize) -> usize {
     let base = definition.symbols.count();
-    let most_suffix_cells = digits_within(base, most_boards_per_shard(definition), MAX_SUFFIX_CELLS);
+    let free_cells = definition.free_cells().len();
     let mut depth = free_cells.saturating_sub(most_suffix_cells);
 
     let depth_for_fewest_shards = digits_within(base, FEWEST_SHARDS - 1, free_cells) + 1;

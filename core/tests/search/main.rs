@@ -1,17 +1,20 @@
 //! Every kernel against the naive reference, and the shards against the space.
 
 mod cases;
+mod frozen;
+mod symmetry;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use cases::{around, board_from, boards_in, seeded, symbols_of, template_from};
 use coinperm_core::{
-    BigUint, Board, Definition, Histogram, Kernel, MAX_SPECTRA, Mode, Place, Rule, ShardInterval, Space, Spectrum,
-    Symbols, Symmetry, naive, notebook,
+    BigUint, Board, Definition, Histogram, Kernel, MAX_SPECTRA, Mode, Numbering, Place, Rule, ShardInterval, Space,
+    Spectrum, Symbols, Symmetry, naive, notebook,
 };
 use proptest::prelude::*;
 
 const KEEP_ALL: u64 = u64::MAX;
+const NUMBERINGS: [Numbering; 2] = [Numbering::V1, Numbering::V2];
 
 /// What a walk of each board gives.
 #[derive(Default)]
@@ -44,16 +47,20 @@ impl Reference {
 }
 
 /// Holds both modes on every kernel to a walk of each board in the shards.
-fn assert_matches_naive(mut definition: Definition, choose_shards: impl Fn(&Space) -> ShardInterval) {
+fn assert_matches_naive(
+    mut definition: Definition,
+    numbering: Numbering,
+    choose_shards: impl Fn(&Space) -> ShardInterval,
+) {
     for (mode, spectra) in [(Mode::Perfect, false), (Mode::Spectrum, false), (Mode::Spectrum, true)] {
         definition.mode = mode;
         definition.spectra = spectra;
-        let space = Space::new(definition.clone()).unwrap();
+        let space = Space::with_numbering(definition.clone(), numbering).unwrap();
         let shards = choose_shards(&space);
         let reference = Reference::of(boards_in(&space, &shards), definition.rule);
 
         for kernel in Kernel::available() {
-            let case = format!("{kernel} on {definition:?}");
+            let case = format!("{kernel} on {definition:?} under numbering {numbering}");
             let findings = space.search_shards(&shards, KEEP_ALL, kernel).unwrap();
             assert_eq!(space.check_findings(&findings, &shards, KEEP_ALL, 10), Ok(()), "{case}");
             let kept: Vec<Board> = space.kept_boards(&findings, &shards).unwrap().collect();
@@ -77,12 +84,17 @@ fn shard_holding(space: &Space, board: &Board) -> ShardInterval {
     ShardInterval::with_count(space.shard_of(board).unwrap(), 1)
 }
 
+/// Mostly the newest, which has the more code of its own.
+fn any_numbering() -> impl Strategy<Value = Numbering> {
+    prop_oneof![1 => Just(Numbering::V1), 2 => Just(Numbering::V2)]
+}
+
 fn rule_of(is_simultaneous: bool) -> Rule {
     if is_simultaneous { Rule::Simultaneous } else { Rule::Sequential }
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn kernels_match_the_reference_on_scattered_templates(
@@ -92,13 +104,14 @@ proptest! {
         free_cells in prop::collection::vec(0..121_usize, 0..16),
         is_simultaneous in prop::bool::weighted(0.2),
         seed: u64,
+        numbering in any_numbering(),
     ) {
         let cost_of_a_walk = size.pow(4).max(200);
         let most_boards = (1 << 22) / cost_of_a_walk;
         let mut definition = around(&board_from(size, &cells), symbols_of(mask), &free_cells, most_boards);
         definition.seed = seed;
         definition.rule = rule_of(is_simultaneous);
-        assert_matches_naive(definition, Space::shards);
+        assert_matches_naive(definition, numbering, Space::shards);
     }
 
     /// The shard that holds a known perfect board, from a space large enough to use every batch of the kernels.
@@ -109,6 +122,7 @@ proptest! {
         free_cells in prop::collection::vec(0..121_usize, 1..121),
         image: prop::sample::Index,
         seed: u64,
+        numbering in any_numbering(),
     ) {
         let size = 2 * half_size + 1;
         let symmetries: Vec<Symmetry> = Symmetry::all(size, Rule::Sequential, Symbols::ALL).collect();
@@ -120,13 +134,36 @@ proptest! {
         }
         let template = template_from(&board, &free_cells);
         let definition = Definition::builder(size).symbols(symbols_of(mask)).template(template).seed(seed).build();
-        let space = Space::new(definition.unwrap()).unwrap();
+        let space = Space::with_numbering(definition.unwrap(), numbering).unwrap();
 
         let shard = shard_holding(&space, &board);
         let scalar = space.search_shards(&shard, KEEP_ALL, Kernel::SCALAR).unwrap();
         prop_assert!(space.kept_boards(&scalar, &shard).unwrap().any(|found| found == board));
         prop_assert_eq!(space.check_findings(&scalar, &shard, KEEP_ALL, 20), Ok(()));
         prop_assert_eq!(space.search_shards(&shard, KEEP_ALL, Kernel::best()), Ok(scalar));
+    }
+
+    /// Templates that leave a shard enough cells for both sides of a cut, wherever those lie.
+    #[test]
+    fn the_cut_matches_the_portable_kernel_on_scattered_templates(
+        size in prop::sample::select(vec![3, 4, 5, 5, 5, 5, 6, 7, 8, 11]),
+        mask in 1..=255_u8,
+        cells in prop::collection::vec(0..8_u8, 121),
+        free_cells in Just(Vec::from_iter(0..121_usize)).prop_shuffle(),
+        seed: u64,
+    ) {
+        let free_cells: Vec<usize> = free_cells.into_iter().filter(|&cell| cell < size * size).collect();
+        let most_boards = (1 << 29) / (size * size);
+        let mut definition = around(&board_from(size, &cells), symbols_of(mask), &free_cells, most_boards);
+        definition.seed = seed;
+        for (mode, spectra) in [(Mode::Perfect, false), (Mode::Spectrum, false), (Mode::Spectrum, true)] {
+            definition.mode = mode;
+            definition.spectra = spectra;
+            let space = Space::with_numbering(definition.clone(), Numbering::V2).unwrap();
+            let shards = space.shards().first(if mode == Mode::Perfect { 20 } else { 1 });
+            let scalar = space.search_shards(&shards, KEEP_ALL, Kernel::SCALAR).unwrap();
+            prop_assert!(space.search_shards(&shards, KEEP_ALL, Kernel::best()) == Ok(scalar), "{definition:?}");
+        }
     }
 
     #[test]
@@ -136,10 +173,12 @@ proptest! {
         cells in prop::collection::vec(0..8_u8, 36),
         free_cells in prop::collection::vec(0..36_usize, 0..16),
         seed: u64,
+        numbering in any_numbering(),
     ) {
         let mut definition = around(&board_from(size, &cells), symbols_of(mask), &free_cells, 5000);
         definition.seed = seed;
-        let space = Space::new(definition.clone()).unwrap();
+        definition.mode = if seed.is_multiple_of(2) { Mode::Perfect } else { Mode::Spectrum };
+        let space = Space::with_numbering(definition.clone(), numbering).unwrap();
         let boards = boards_in(&space, &space.shards());
 
         let template = definition.template.unwrap();
@@ -197,57 +236,9 @@ fn deep_shards_match_the_reference() {
     for (board, symbols, free_count) in cases {
         let first_cells: Vec<usize> = (0..free_count).collect();
         let definition = around(&board, symbols.parse().unwrap(), &first_cells, usize::MAX);
-        assert_matches_naive(definition, |space| shard_holding(space, &board));
-    }
-}
-
-/// The perfect boards and the three histograms of a whole space.
-fn totals(definition: &Definition, kernel: Kernel) -> (BigUint, [Histogram; 3]) {
-    let space = Space::new(definition.clone()).unwrap();
-    let findings = space.search_shards(&space.shards(), 5, kernel).unwrap();
-    assert_eq!(space.check_findings(&findings, &space.shards(), 5, 5), Ok(()));
-    let tally = findings.tally;
-    let perfect = space.perfect_boards(&tally);
-    (perfect, [tally.cycle_count, tally.longest_cycle, tally.cycle_length])
-}
-
-#[test]
-fn symmetry_changes_no_total() {
-    let mut sizes_and_masks = Vec::new();
-    for mask in 1..=255_u8 {
-        let is_symmetric_four = [0x0f, 0xf0, 0x55, 0x33].contains(&mask);
-        if mask.count_ones() <= 3 || is_symmetric_four {
-            sizes_and_masks.push((3, mask));
+        for numbering in NUMBERINGS {
+            assert_matches_naive(definition.clone(), numbering, |space| shard_holding(space, &board));
         }
-    }
-    sizes_and_masks.extend([(4, 0x03), (4, 0x05), (4, 0x50), (7, 0x10), (11, 0x01)]);
-
-    for (index, (size, mask)) in sizes_and_masks.into_iter().enumerate() {
-        // The simultaneous rule is slow, so only some of the spaces have it.
-        let rule = rule_of(index % 7 == 3);
-        for mode in [Mode::Perfect, Mode::Spectrum] {
-            let builder = Definition::builder(size).symbols(symbols_of(mask)).rule(rule).mode(mode);
-            let unreduced = builder.clone().symmetry(false).build().unwrap();
-            let reduced = builder.symmetry(true).build().unwrap();
-            let expected = totals(&unreduced, Kernel::SCALAR);
-            for kernel in Kernel::available() {
-                assert_eq!(totals(&reduced, kernel), expected, "{kernel} on {reduced:?}");
-            }
-        }
-    }
-}
-
-#[test]
-fn kernels_agree_on_reduced_5x5_shards() {
-    let cases = [("0123", Mode::Perfect, 3000), ("012", Mode::Perfect, 2000), ("0123", Mode::Spectrum, 300)];
-    for (symbols, mode, shard_count) in cases {
-        let definition = Definition::builder(5).symbols(symbols.parse().unwrap()).mode(mode).build().unwrap();
-        let space = Space::new(definition).unwrap();
-        let shards = space.shards().first(shard_count);
-        let scalar = space.search_shards(&shards, 500, Kernel::SCALAR).unwrap();
-        assert!(scalar.tally.hits > 0);
-        assert_eq!(space.check_findings(&scalar, &shards, 500, 500), Ok(()));
-        assert_eq!(space.search_shards(&shards, 500, Kernel::best()), Ok(scalar));
     }
 }
 

@@ -5,7 +5,7 @@ use super::shared_spectra::SharedSpectra;
 use super::spectra::SpectrumCollector;
 use crate::game::Spectrum;
 use crate::results::{Findings, Histogram};
-use crate::search::closed_cycles::{GameCycles, game_cycles};
+use crate::search::closed_cycles::{ClosedCycles, GameCycles, game_cycles};
 use crate::space::{BoardCode, Layout};
 
 /// Collects the cycles of every board, as well as the hits.
@@ -76,6 +76,31 @@ impl<'a> CycleCollector<'a> {
     pub fn add_spectrum_of(&mut self, half_step_cycles: &[u16], boards: u64) {
         let cycles = half_step_cycles.iter().map(|&half_steps| game_cycles(half_steps));
         self.spectra.add(cycles, boards);
+    }
+
+    /// Counts all about one board that has just these half-step cycles, and counts for `weight` boards.
+    #[inline]
+    pub fn add_board(&mut self, code: BoardCode, half_step_cycles: &[u16], weight: u64) {
+        let closed = ClosedCycles::default().with(half_step_cycles);
+        self.add_board_without_lengths(code, half_step_cycles, closed, weight);
+        self.add_half_step_cycles(half_step_cycles, weight.into());
+    }
+
+    /// The same, for a caller that has summed up those cycles in `closed`, and that counts their lengths itself.
+    #[inline]
+    pub fn add_board_without_lengths(
+        &mut self,
+        code: BoardCode,
+        half_step_cycles: &[u16],
+        closed: ClosedCycles,
+        weight: u64,
+    ) {
+        self.add_cycle_count(closed.count().into(), weight.into());
+        self.add_longest_cycle(closed.longest().into(), weight.into());
+        if closed.is_perfect() {
+            self.add_hit(code);
+        }
+        self.add_spectrum_of(half_step_cycles, weight);
     }
 
     /// Counts all that the definition asks about one board, which counts for `weight` boards.

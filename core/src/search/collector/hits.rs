@@ -38,6 +38,29 @@ impl<'a> HitCollector<'a> {
         }
     }
 
+    /// The same if `is_hit`. While no boards are wanted it does not branch on that, which would be mispredicted.
+    #[inline]
+    pub fn add_if(&mut self, is_hit: bool, code: BoardCode) {
+        if !self.wants_boards() {
+            self.add_unnamed(is_hit.into());
+        } else if is_hit {
+            self.add(code);
+        }
+    }
+
+    /// Whether it needs each hit's code.
+    #[inline]
+    pub fn wants_boards(&self) -> bool {
+        self.boards_wanted > 0
+    }
+
+    /// Counts hits without their codes. There must be none while it [wants boards](Self::wants_boards).
+    #[inline]
+    pub fn add_unnamed(&mut self, hits: u64) {
+        debug_assert!(hits == 0 || !self.wants_boards());
+        self.hits_in_shard += hits;
+    }
+
     /// Adds the shard in hand, which has this offset, to the totals.
     pub fn end_shard(&mut self, offset: u64) {
         let hits = u128::from(self.hits_in_shard);

@@ -77,7 +77,7 @@ pub(super) const ZERO_BLOCK: Block = [0; BLOCK_BYTES];
 /// The rounds of doubling that cover a path through a whole block.
 const DOUBLINGS: u32 = BLOCK_BYTES.ilog2();
 /// An index for which every shuffle gives 0.
-const OUTSIDE: u8 = 0x80;
+pub(super) const OUTSIDE: u8 = 0x80;
 
 /// A link to `entry`, as it is stored in a node that has this many blocks.
 #[inline(always)]
@@ -115,6 +115,10 @@ impl<const BLOCKS: usize> Arrow<BLOCKS> {
             closing_links[exit_block][exit_index] = link_to(entry as u16, BLOCKS);
         }
         Self { exit_indices, closing_links }
+    }
+
+    pub fn exit_indices(&self) -> &[[Block; BLOCKS]; BLOCKS] {
+        &self.exit_indices
     }
 
     #[cfg(test)]
@@ -199,8 +203,9 @@ pub(super) fn pass_through_cell<S: Simd, const BLOCKS: usize, const FAR: bool>(
     links
 }
 
+/// The same for one eliminated block.
 #[inline(always)]
-fn pass_through_block<S: Simd, const FAR: bool>(simd: S, links: S::Bytes, eliminated: S::Bytes) -> S::Bytes {
+pub(super) fn pass_through_block<S: Simd, const FAR: bool>(simd: S, links: S::Bytes, eliminated: S::Bytes) -> S::Bytes {
     // A link that is outside looks up 0. One that is inside looks up a link that is outside, which as an unsigned byte
     // is greater. So the maximum picks the right one, and is cheaper than a blend. A node in which it looks up a link
     // that is still inside has a cycle, and is dropped.

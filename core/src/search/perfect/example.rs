@@ -1,10 +1,9 @@
 //! Holds the worked example in the comments of `links.rs` and `blocks.rs` to the numbers that the code gives.
 
-use std::fmt::Display;
-
 use super::blocks::{Arrow, ZERO_BLOCK, double, eliminate_block, link_to, on_cycle, one_cycle, pass_through_cell};
 use crate::game::Template;
 use crate::search::links::{Links, moves_by_digit};
+use crate::search::shown::assert_shown;
 use crate::simd::{BLOCK_BYTES, Block, Instructions, Simd, VectorTask};
 use crate::space::{Definition, Layout, Numbering};
 
@@ -27,15 +26,6 @@ fn node() -> (Links, Vec<Vec<u16>>) {
     (links, moves_by_digit(&layout))
 }
 
-/// Asserts that a line of the comment in `text` begins with this label and these values, however they are spaced.
-#[track_caller]
-fn assert_shown<Value: Display>(text: &str, label: &str, values: impl IntoIterator<Item = Value>) {
-    let mut expected: Vec<String> = format!("//! {label}").split(' ').map(str::to_owned).collect();
-    expected.extend(values.into_iter().map(|value| value.to_string()));
-    let is_shown = text.lines().any(|line| line.split_whitespace().take(expected.len()).eq(&expected));
-    assert!(is_shown, "the comment should show: {}", expected.join(" "));
-}
-
 fn of_both_cells(by_point: &[u16]) -> Vec<u16> {
     [&by_point[..POINTS], &by_point[BLOCK_BYTES..][..POINTS]].concat()
 }
@@ -46,16 +36,13 @@ fn the_links_are_as_shown() {
     assert_shown(LINKS_TEXT, "next", of_both_cells(links.next()));
     assert_shown(LINKS_TEXT, "length", of_both_cells(links.lengths()));
 
-    let mut closed = Vec::new();
+    let mut closed = [0; POINTS];
     assert!(links.closes_at_once(1, &moves[DOWN]));
-    links.eliminate(1, &moves[DOWN], &mut closed);
-    assert_eq!(closed, [4]);
-    links.restore(1, &moves[DOWN]);
+    assert_eq!(links.clone().eliminate(1, &moves[DOWN], &mut closed), 1);
+    assert_eq!(closed[0], 4);
 
-    closed.clear();
     assert_shown(LINKS_TEXT, "its exit", moves[LEFT].iter().map(|position| 16 + position));
-    links.eliminate(1, &moves[LEFT], &mut closed);
-    assert_eq!(closed, []);
+    assert_eq!(links.eliminate(1, &moves[LEFT], &mut closed), 0);
     assert_shown(LINKS_TEXT, "next", &links.next()[..POINTS]);
     assert_shown(LINKS_TEXT, "length", &links.lengths()[..POINTS]);
 
@@ -66,8 +53,8 @@ fn the_links_are_as_shown() {
     }
     assert_shown(LINKS_TEXT, "cycle", cycle);
     assert!(links.is_one_cycle(&moves[RIGHT]));
-    links.eliminate(0, &moves[RIGHT], &mut closed);
-    assert_eq!(closed, [81]);
+    assert_eq!(links.eliminate(0, &moves[RIGHT], &mut closed), 1);
+    assert_eq!(closed[0], 81);
 }
 
 /// Asserts that the comment shows the first `count` bytes of the first block.

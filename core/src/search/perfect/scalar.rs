@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::vector::{VectorSearch, vector_search};
+use super::choice::vector_search;
+use super::vector::VectorSearch;
 use crate::results::Findings;
 use crate::search::collector::HitCollector;
 use crate::search::links::{Links, moves_by_digit};
@@ -22,7 +23,7 @@ pub(crate) struct PerfectSearch<'a> {
     /// The links of the node in hand.
     links: Links,
     vector: Option<Box<dyn VectorSearch>>,
-    /// How many undecided cells the nodes have that `vector` takes. Without it, 0.
+    /// The most undecided cells in a node that `vector` takes. Without it, 0.
     vector_cells: usize,
     hits: HitCollector<'a>,
 }
@@ -71,7 +72,7 @@ impl<'a> PerfectSearch<'a> {
         let Some(code) = self.shard.move_to(prefix) else {
             return;
         };
-        self.links.copy_from(&self.template_links);
+        self.links.copy_from(&self.template_links, self.shard.free_cells());
         for (height, digit) in self.shard.prefix_cells() {
             let moves = &self.moves_by_digit[digit];
             if self.links.eliminate_until_cycle(height, moves) < moves.len() {
@@ -80,17 +81,17 @@ impl<'a> PerfectSearch<'a> {
         }
         self.descend(self.shard.suffix_cells(), code);
         if let Some(vector) = &mut self.vector {
-            vector.flush(&self.shard, &mut self.hits);
+            vector.end_shard(&self.shard, &mut self.hits);
         }
         self.hits.end_shard(offset);
     }
 
     /// Searches below the node in hand, on which no cycle has closed. Leaves the links as it found them.
     fn descend(&mut self, undecided: usize, code: BoardCode) {
-        if undecided == self.vector_cells
+        if undecided <= self.vector_cells
             && let Some(vector) = &mut self.vector
+            && vector.try_take(undecided, &self.links, code, &self.shard, &mut self.hits)
         {
-            vector.push(&self.links, code, &self.shard, &mut self.hits);
             return;
         }
 
@@ -105,7 +106,7 @@ impl<'a> PerfectSearch<'a> {
                 continue;
             }
             if height == 0 {
-                if self.links.is_one_cycle(moves) && self.shard.filter().weight(child_code) > 0 {
+                if self.links.is_one_cycle(moves) && self.shard.filter().represents_class(child_code) {
                     self.hits.add(child_code);
                 }
                 continue;

@@ -1,316 +1,324 @@
-//! Spectrum mode in vectors: the last few cells, below 64 nodes at a time.
-//!
-//! The scalar search writes one node into each lane. Then all the lanes go depth first through the same digits, so they
-//! reach the same leaf together. Here a *leaf* is one choice of all those digits, and so is a different board in each
-//! lane. Leaves are numbered by their digits, and so are the nodes at each height above them.
-//!
-//! Under symmetry a leaf counts in only some of the lanes. Those are marked as each node is written, and a subtree that
-//! counts in no lane is skipped. Every board counted here has *full weight*, the number of symmetries, so the counters
-//! add 1 for each and are multiplied at the end. The few representatives that have a symmetry of their own weigh less,
-//! and are walked state by state instead.
+//! Spectrum mode across the cut: the far side is searched one node at a time, and each step serves all the lanes.
 
+use super::block::Block;
 use super::counters::Counters;
-use super::lanes::{LaneNodes, ZERO_ROW, lane_mask};
+use super::encoding::{Encoding, OneWord, TwoWords};
+use super::keys::KeyList;
+use super::leaf::Leaf;
+use super::node::Node;
+use super::pivots::Pivots;
+use super::sides::Sides;
+use super::table::{MAX_ROWS, Table};
+use super::weights::LeafKinds;
 use crate::bits::set_bits;
 use crate::search::closed_cycles::ClosedCycles;
 use crate::search::collector::CycleCollector;
-use crate::search::links::{Links, moves_by_digit};
+use crate::search::room::first_of;
 use crate::search::shard::CurrentShard;
-use crate::simd::{Instructions, LANES, Row, Simd, VectorTask};
-use crate::space::{BoardCode, Layout, TieMask, digits_within};
+use crate::search::symmetry_filter::SymmetryFilter;
+use crate::simd::{Instructions, LANES, LaneSet, Simd, VectorTask};
+use crate::space::{BoardCode, Layout, Numbering, Share, TieMask};
 
-/// Past this size a cell has so many points that the scalar search is faster.
-const MAX_VECTOR_SIZE: usize = 7;
-/// The most leaves below one lane's node. Under symmetry, higher nodes would carry more boards that do not count.
-const MAX_LEAVES: u64 = 1024;
-const MAX_REDUCED_LEAVES: u64 = 256;
+const MAX_VECTOR_SIZE_OF_NUMBERING_1: usize = 7;
 
-/// What the scalar search sees of [`LaneSearch`], whatever its instructions.
+/// What the scalar search lends to the vector search.
+pub(super) struct Context<'a, 'b> {
+    pub node: &'a mut Node,
+    pub shard: &'a CurrentShard<'b>,
+    pub collector: &'a mut CycleCollector<'b>,
+}
+
+/// What the scalar search sees of [`CutSearch`], whatever its instructions and its encoding.
 pub(super) trait VectorSearch {
-    /// How many undecided cells the nodes have that it takes.
-    fn cells(&self) -> usize;
-
-    /// Takes a node, and perhaps searches below it only later. Gives the weight of the boards there for which the
-    /// caller must count the cycles that have closed already.
-    fn push(
+    /// Searches below the node in hand, unless too many of its cells are undecided, or too many paths cross its cut.
+    /// Gives the weight of the boards for which the caller must count the cycles that have closed already.
+    fn try_search(
         &mut self,
-        links: &Links,
+        undecided: usize,
         code: BoardCode,
         closed: ClosedCycles,
-        shard: &CurrentShard,
-        collector: &mut CycleCollector,
-    ) -> u64;
-
-    /// Searches below every node that it has taken. A shard's hits are complete only after this.
-    fn flush(&mut self, shard: &CurrentShard, collector: &mut CycleCollector);
+        context: &mut Context,
+    ) -> Option<u64>;
 
     /// Passes on the histograms of all the shards.
     fn add_histograms_to(self: Box<Self>, collector: &mut CycleCollector);
 }
 
-pub(in crate::search) fn has_vector_search(layout: &Layout) -> bool {
-    layout.size() <= MAX_VECTOR_SIZE
+/// Whether vectors serve this space, while its table of spectra is wanted or while it is not.
+pub(in crate::search) fn has_vector_search(layout: &Layout, wants_spectra: bool) -> bool {
+    // A result does not say which code ran. So where the first release has no vectors, its numbering has none.
+    let was_scalar = wants_spectra || layout.size() > MAX_VECTOR_SIZE_OF_NUMBERING_1;
+    if layout.numbering() == Numbering::V1 && was_scalar {
+        return false;
+    }
+    // Each side needs a cell.
+    layout.suffix_cells() >= 2
 }
 
-/// The vector search for this space, if these instructions and its size have one.
-pub(super) fn vector_search(layout: &Layout, instructions: Instructions) -> Option<Box<dyn VectorSearch>> {
-    if !has_vector_search(layout) {
+/// The vector search for this space, if it has one with these instructions.
+pub(super) fn vector_search(
+    layout: &Layout,
+    filter: &SymmetryFilter,
+    instructions: Instructions,
+) -> Option<Box<dyn VectorSearch>> {
+    if !has_vector_search(layout, false) {
         return None;
     }
-    instructions.run(NewSearch(layout))
+    instructions.run(NewSearch { layout, sides: Sides::new(layout, filter) })
 }
 
-struct NewSearch<'a>(&'a Layout);
+struct NewSearch<'a> {
+    layout: &'a Layout,
+    sides: Sides,
+}
 
 impl VectorTask for NewSearch<'_> {
     type Output = Box<dyn VectorSearch>;
 
     fn run<S: Simd>(self, simd: S) -> Self::Output {
-        Box::new(LaneSearch::new(simd, self.0))
-    }
-}
-
-struct LaneSearch<S> {
-    simd: S,
-    moves_by_digit: Vec<Vec<u16>>,
-    full_weight: u64,
-    /// By the height of the cell that goes next.
-    nodes_by_height: Vec<LaneNodes>,
-    /// By leaf, what its digits add to a code.
-    leaf_increments: Vec<BoardCode>,
-
-    /// How many lanes the scalar search has written.
-    pushed: usize,
-    /// By lane, the code of that node.
-    codes: [BoardCode; LANES],
-    /// By leaf, the set of the lanes in which it counts.
-    lanes_by_leaf: Vec<u64>,
-
-    boards_by_cycle_count: Counters,
-    boards_by_longest_cycle: Counters,
-    half_step_cycles_by_length: Counters,
-    /// Room for the lengths of all the cycles that a last cell closes.
-    scratch: Vec<u16>,
-}
-
-/// How many of the last cells to search in vectors.
-fn vector_cells(layout: &Layout) -> usize {
-    let base = layout.symbols().len();
-    // The scalar search needs enough cells to fill the lanes.
-    let scalar_cells = digits_within(base, LANES as u64, layout.suffix_cells());
-    let max_leaves = if layout.symmetries() > 1 { MAX_REDUCED_LEAVES } else { MAX_LEAVES };
-    digits_within(base, max_leaves, layout.suffix_cells() - scalar_cells).max(1)
-}
-
-/// What the digits of each leaf add to a code, below a node that has this many undecided cells.
-fn leaf_increments(layout: &Layout, cells: usize) -> Vec<BoardCode> {
-    let mut sums = vec![BoardCode::default()];
-    for height in (0..cells).rev() {
-        let mut longer_sums = Vec::new();
-        for &sum in &sums {
-            longer_sums.extend(layout.increments(height).iter().map(|&increment| sum + increment));
+        if self.layout.size().pow(4) <= OneWord::MAX_LENGTH {
+            Box::new(CutSearch::<S, OneWord>::new(simd, self.layout, self.sides))
+        } else {
+            Box::new(CutSearch::<S, TwoWords>::new(simd, self.layout, self.sides))
         }
-        sums = longer_sums;
     }
-    sums
 }
 
-impl<S: Simd> LaneSearch<S> {
-    fn new(simd: S, layout: &Layout) -> Self {
-        let size = layout.size();
-        let points = size * size;
-        let states = points * points;
-        let cells = vector_cells(layout);
-        let leaf_increments = leaf_increments(layout, cells);
+/// What a node of the far side has settled for all its lanes.
+#[derive(Clone, Copy)]
+struct FarNode {
+    code: BoardCode,
+    ties: TieMask,
+    closed: ClosedCycles,
+}
+
+struct CutSearch<S, E> {
+    simd: S,
+    sides: Sides,
+    gives_spectra: bool,
+    block: Block,
+    /// By the number of undecided cells on the far side, the table of the node in hand and those of its ancestors.
+    tables: Vec<Table<E>>,
+    /// The index of the first table, which the block wrote.
+    first_table: usize,
+    /// If not, each board is weighed and counted alone.
+    counts_lanes_together: bool,
+    leaf_kinds: LeafKinds,
+    counters: Counters,
+
+    // Room that is used again and again.
+    pivots: Pivots,
+    jumps: Vec<E>,
+    keys: KeyList,
+    perfect: Vec<LaneSet>,
+    lanes_alone: Vec<usize>,
+    /// A stack: for each node that is being searched, how many leaves of each kind came before it.
+    earlier_leaves: Vec<u32>,
+    board_cycles: Vec<u16>,
+}
+
+impl<S: Simd, E: Encoding> VectorSearch for CutSearch<S, E> {
+    fn try_search(
+        &mut self,
+        undecided: usize,
+        code: BoardCode,
+        closed: ClosedCycles,
+        context: &mut Context,
+    ) -> Option<u64> {
+        let far_cells = undecided.saturating_sub(self.block.cells());
+        let wants_spectra = context.collector.wants_spectra();
+        if !(1..=self.sides.far_cells).contains(&far_cells) || (wants_spectra && !self.gives_spectra) {
+            return None;
+        }
+        let crossing = self.block.cut(context.node.links());
+        if crossing > E::MAX_LABELS.min(MAX_ROWS) {
+            return None;
+        }
+        let filter = context.shard.filter();
+        let tested_code = self.sides.share_no_line.then_some(code);
+        self.first_table = far_cells;
+        self.block.fill(context.node, tested_code, context.shard, &mut self.tables[far_cells]);
+        if self.block.fillings().is_empty() {
+            return Some(0);
+        }
+        self.leaf_kinds.begin(code, filter);
+
+        let node = FarNode { code, ties: filter.test_node(undecided, code), closed };
+        self.counts_lanes_together = self.sides.share_no_line && !wants_spectra;
+        self.counters.free_pages_if_full(context.collector);
+        let weight = self.descend(far_cells, node, context);
+        self.count_block_cycles(context.collector);
+        Some(weight)
+    }
+
+    fn add_histograms_to(mut self: Box<Self>, collector: &mut CycleCollector) {
+        self.counters.empty_into(collector);
+    }
+}
+
+impl<S: Simd, E: Encoding> CutSearch<S, E> {
+    fn new(simd: S, layout: &Layout, sides: Sides) -> Self {
         Self {
             simd,
-            moves_by_digit: moves_by_digit(layout),
-            full_weight: layout.symmetries(),
-            nodes_by_height: (0..cells).map(|height| LaneNodes::new(size, height)).collect(),
-            pushed: 0,
-            codes: [BoardCode::default(); LANES],
-            lanes_by_leaf: vec![0; leaf_increments.len()],
-            leaf_increments,
-            boards_by_cycle_count: Counters::new(states),
-            boards_by_longest_cycle: Counters::new(states),
-            half_step_cycles_by_length: Counters::new(states),
-            scratch: vec![0; (points + 1) * LANES],
+            sides,
+            gives_spectra: has_vector_search(layout, true),
+            block: Block::new(layout, sides.block_cells),
+            tables: (0..=sides.far_cells).map(|_| Table::default()).collect(),
+            first_table: 0,
+            counts_lanes_together: false,
+            leaf_kinds: LeafKinds::default(),
+            counters: Counters::new(layout.size()),
+            pivots: Pivots::default(),
+            jumps: Vec::new(),
+            keys: KeyList::default(),
+            perfect: Vec::new(),
+            lanes_alone: Vec::new(),
+            earlier_leaves: Vec::new(),
+            board_cycles: vec![0; layout.size().pow(4) + 1],
         }
     }
 
-    /// Marks the leaves of full weight below a node, in the lane that is being written. Gives how many there are.
-    fn mark_leaves(
-        &mut self,
-        height: usize,
-        node: usize,
-        code: BoardCode,
-        ties: TieMask,
-        shard: &CurrentShard,
-        collector: &mut CycleCollector,
-    ) -> u64 {
-        let filter = shard.filter();
-        let increments = shard.increments(height);
-        let first_child = node * increments.len();
-        let mut marked = 0;
-        for (child, &increment) in (first_child..).zip(increments) {
-            let child_code = code + increment;
-            let child_ties = ties | filter.test_cell(height, child_code);
-            if height == 0 {
-                let weight = filter.weight_given(child_code, child_ties);
-                let has_full_weight = weight == filter.full_weight();
-                self.lanes_by_leaf[child] |= u64::from(has_full_weight) << self.pushed;
-                marked += u64::from(has_full_weight);
-                // `&` and not `&&`: both together are rare, but either alone would be mispredicted.
-                if !has_full_weight & (weight > 0) {
-                    walk_board(child_code, weight, shard, collector);
-                }
-            } else if !child_ties.is_refused() {
-                marked += self.mark_leaves(height - 1, child, child_code, child_ties, shard, collector);
-            }
-        }
-        marked
-    }
-
-    /// Searches below a node in every lane. Gives each lane's number of boards there.
-    fn descend(&mut self, height: usize, node: usize, collector: &mut CycleCollector) -> Row {
-        let simd = self.simd;
-        let base = self.moves_by_digit.len();
-        let leaves_per_child = base.pow(height as u32);
-        let mut boards = ZERO_ROW;
-        for digit in 0..base {
-            let child = node * base + digit;
-            let mut lanes = 0;
-            for lanes_of_leaf in &self.lanes_by_leaf[child * leaves_per_child..][..leaves_per_child] {
-                lanes |= lanes_of_leaf;
-            }
-            if lanes == 0 {
-                continue;
-            }
-            if height == 0 {
-                simd.enable(
-                    #[inline(always)]
-                    || self.count_leaf(digit, child, &mut boards, collector),
-                );
-                continue;
-            }
-
-            simd.enable(
-                #[inline(always)]
-                || self.expand(height, digit),
-            );
-            let child_boards = self.descend(height - 1, child, collector);
-            simd.enable(
-                #[inline(always)]
-                || {
-                    let counters = &mut self.half_step_cycles_by_length;
-                    self.nodes_by_height[height].count_closed(lanes, &child_boards, counters);
-                    let sum = simd.add(simd.load(&boards), simd.load(&child_boards));
-                    simd.store(sum, &mut boards);
-                },
-            );
-        }
-        boards
-    }
-
-    #[inline(always)]
-    fn expand(&mut self, height: usize, digit: usize) {
-        let [.., children, parents] = &mut self.nodes_by_height[..=height] else {
-            unreachable!("the last cell is not expanded");
+    /// Makes the next table from that with `far_cells`.
+    fn contract(&mut self, far_cells: usize) {
+        let [.., child, parent] = &mut self.tables[..=far_cells] else {
+            unreachable!("a cell of the far side was undecided");
         };
-        parents.expand_into(self.simd, &self.moves_by_digit[digit], children);
+        parent.contract_into(self.simd, &self.pivots, &mut self.jumps, child);
     }
 
-    /// Puts `digit` in the last cell, and counts the board in each lane where `leaf` counts. Adds 1 to `boards` there.
-    #[inline(always)]
-    fn count_leaf(&mut self, digit: usize, leaf: usize, boards: &mut Row, collector: &mut CycleCollector) {
-        let simd = self.simd;
-        let nodes = &mut self.nodes_by_height[0];
-        let lanes = self.lanes_by_leaf[leaf];
-        let cycles = nodes.decide(simd, &self.moves_by_digit[digit]);
-        self.half_step_cycles_by_length.add_each(nodes.list_closed(lanes, &mut self.scratch));
+    /// Counts the boards below a node, and the cycles that close there. Gives the weight of those boards.
+    fn descend(&mut self, far_cells: usize, node: FarNode, context: &mut Context) -> u64 {
+        let height = self.block.cells() + far_cells - 1;
+        let mut total_weight = 0;
+        for (digit, &increment) in context.shard.increments(height).iter().enumerate() {
+            let code = node.code + increment;
+            let ties = node.ties | context.shard.filter().test_cell(height, code);
+            if ties.is_refused() {
+                continue;
+            }
+            let decision = context.node.decide(height, digit);
+            self.block.find_pivots(self.tables[far_cells].labels(), context.node.links(), &mut self.pivots);
+            let child = FarNode { code, ties, closed: node.closed.with(context.node.cycles_since(decision)) };
 
-        // The other lanes get the key 0.
-        let counted = lane_mask(simd, lanes);
-        let mut keys = ZERO_ROW;
-        simd.store(simd.and(cycles.longest(simd), counted), &mut keys);
-        self.boards_by_longest_cycle.add_each(&keys.0);
-        simd.store(simd.and(cycles.count(simd), counted), &mut keys);
-        self.boards_by_cycle_count.add_each(&keys.0);
-        // A mask is −1.
-        simd.store(simd.subtract(simd.load(boards), counted), boards);
+            let weight = if far_cells == 1 {
+                self.count_leaf(child, context)
+            } else {
+                self.count_branch(far_cells, child, context)
+            };
+            context.collector.add_half_step_cycles(context.node.cycles_since(decision), weight.into());
+            total_weight += weight;
+            context.node.undo(decision);
+        }
+        total_weight
+    }
 
-        let has_one_cycle = simd.equal(simd.load(&keys), simd.splat(1));
-        for lane in set_bits(simd.set_lanes(has_one_cycle)) {
-            collector.add_hit(self.codes[lane] + self.leaf_increments[leaf]);
+    /// Searches below a child that is no leaf. The cycles that its pivots close lie on all the boards there, so they are
+    /// counted afterwards, once for each kind of leaf.
+    fn count_branch(&mut self, far_cells: usize, child: FarNode, context: &mut Context) -> u64 {
+        self.contract(far_cells);
+        let stack_height = self.earlier_leaves.len();
+        self.earlier_leaves.extend(self.leaf_kinds.all().iter().map(|kind| kind.leaves));
+        let weight = self.descend(far_cells - 1, child, context);
+
+        for (index, kind) in self.leaf_kinds.all().iter().enumerate() {
+            let earlier_leaves = self.earlier_leaves.get(stack_height + index).unwrap_or(&0);
+            let leaves = kind.leaves - earlier_leaves;
+            if leaves > 0 {
+                self.tables[far_cells - 1].list_closed(self.simd, &kind.first_keys, &mut self.keys);
+                self.counters.add(&mut self.keys, leaves, context.collector);
+            }
+        }
+        self.earlier_leaves.truncate(stack_height);
+        weight
+    }
+
+    /// Gives the weight of the boards that it counts together.
+    fn count_leaf(&mut self, node: FarNode, context: &mut Context) -> u64 {
+        self.lanes_alone.clear();
+        let mut weight = 0;
+        if self.counts_lanes_together {
+            weight = self.count_lanes_together(node, context);
+        } else {
+            self.lanes_alone.extend(0..self.block.fillings().len());
+        }
+        if !self.lanes_alone.is_empty() {
+            self.contract(1);
+            self.count_lanes_alone(node, context);
+        }
+        weight
+    }
+
+    /// Lists the lanes that it leaves to be counted alone, and gives the weight of the others.
+    fn count_lanes_together(&mut self, node: FarNode, context: &mut Context) -> u64 {
+        let fillings = self.block.fillings();
+        let kind = self.leaf_kinds.with_ties(node.ties, fillings, context.shard.filter(), &mut self.counters);
+        kind.leaves += 1;
+        self.lanes_alone.extend_from_slice(&kind.lanes_alone);
+
+        let perfect = first_of(&mut self.perfect, kind.first_keys.len());
+        let leaf = Leaf { closed: node.closed, first_keys: &kind.first_keys, keys: &mut self.keys, perfect };
+        leaf.finish(self.simd, &self.tables[1], self.pivots.all(), &mut self.jumps);
+        self.counters.add(&mut self.keys, 1, context.collector);
+
+        for (vector, &lanes) in perfect.iter().enumerate() {
+            for lane in set_bits(lanes.into()).map(|lane| vector * LANES + lane) {
+                if !self.lanes_alone.contains(&lane) {
+                    count_perfect(node.code + fillings[lane].increment, context);
+                }
+            }
+        }
+        kind.total_weight
+    }
+
+    /// Counts the cycles that close within the block. Each lies on its lane's board at every leaf.
+    fn count_block_cycles(&self, collector: &mut CycleCollector) {
+        for (lane, filling) in self.block.fillings().iter().enumerate() {
+            let kinds = self.leaf_kinds.all().iter();
+            let weight: u64 = kinds.map(|kind| kind.weights[lane] * u64::from(kind.leaves)).sum();
+            collector.add_half_step_cycles(self.block.cycles_of(filling), weight.into());
+        }
+    }
+
+    /// Gathers each listed lane's cycles from the node, the block and every table, and counts its board.
+    fn count_lanes_alone(&mut self, node: FarNode, context: &mut Context) {
+        let filter = context.shard.filter();
+        let node_cycles = context.node.cycles();
+        self.board_cycles[..node_cycles.len()].copy_from_slice(node_cycles);
+        for &lane in &self.lanes_alone {
+            let filling = &self.block.fillings()[lane];
+            let code = node.code + filling.increment;
+            let block_ties =
+                if self.sides.share_no_line { filling.ties } else { filter.test_cells(0..self.block.cells(), code) };
+            let ties = node.ties | block_ties;
+            if ties.is_refused() {
+                continue;
+            }
+
+            let mut count = node_cycles.len();
+            for &length in self.block.cycles_of(filling) {
+                self.board_cycles[count] = length;
+                count += 1;
+            }
+            for table in &self.tables[..self.first_table] {
+                count += table.write_closed_of_lane(lane, &mut self.board_cycles[count..]);
+            }
+            let cycles = &self.board_cycles[..count];
+            let is_perfect = count == 1 && ClosedCycles::default().with(cycles).is_perfect();
+            let weight = match filter.share(code, ties, self.leaf_kinds.open_symmetries()) {
+                Share::Weight(weight) if !is_perfect => weight,
+                _ => filter.weight_if_representative(code, ties),
+            };
+            if weight > 0 {
+                context.collector.add_board(code, cycles, weight);
+            }
         }
     }
 }
 
 #[cold]
-fn walk_board(code: BoardCode, weight: u64, shard: &CurrentShard, collector: &mut CycleCollector) {
-    let spectrum = shard.walk(code);
-    collector.add_walked_board(code, &spectrum, weight);
-}
-
-impl<S: Simd> VectorSearch for LaneSearch<S> {
-    fn cells(&self) -> usize {
-        self.nodes_by_height.len()
-    }
-
-    fn push(
-        &mut self,
-        links: &Links,
-        code: BoardCode,
-        closed: ClosedCycles,
-        shard: &CurrentShard,
-        collector: &mut CycleCollector,
-    ) -> u64 {
-        let height = self.cells() - 1;
-        let boards = if shard.filter().is_reduced() {
-            let ties = shard.filter().test_node(self.cells(), code);
-            self.mark_leaves(height, 0, code, ties, shard, collector)
-        } else {
-            self.leaf_increments.len() as u64
-        };
-        if boards == 0 {
-            return 0;
-        }
-
-        self.nodes_by_height[height].write_node(self.pushed, links, closed);
-        self.codes[self.pushed] = code;
-        self.pushed += 1;
-        if self.pushed == LANES {
-            self.flush(shard, collector);
-        }
-        boards * self.full_weight
-    }
-
-    fn flush(&mut self, shard: &CurrentShard, collector: &mut CycleCollector) {
-        if self.pushed == 0 {
-            return;
-        }
-        let lanes_in_use = u64::MAX >> (LANES - self.pushed);
-        if !shard.filter().is_reduced() {
-            self.lanes_by_leaf.fill(lanes_in_use);
-        }
-        debug_assert!(self.lanes_by_leaf.iter().all(|lanes| lanes & !lanes_in_use == 0), "a stale lane would count");
-
-        self.descend(self.cells() - 1, 0, collector);
-        self.lanes_by_leaf.fill(0);
-        self.pushed = 0;
-    }
-
-    fn add_histograms_to(self: Box<Self>, collector: &mut CycleCollector) {
-        debug_assert_eq!(self.pushed, 0, "every shard ends with a flush");
-        let weighted = |boards: u64| u128::from(boards) * u128::from(self.full_weight);
-        for (cycles, boards) in self.boards_by_cycle_count.totals() {
-            collector.add_cycle_count(cycles, weighted(boards));
-        }
-        for (length, boards) in self.boards_by_longest_cycle.totals() {
-            collector.add_longest_cycle(length, weighted(boards));
-        }
-        for (half_steps, boards) in self.half_step_cycles_by_length.totals() {
-            collector.add_half_step_cycles(&[half_steps as u16], weighted(boards));
-        }
+fn count_perfect(code: BoardCode, context: &mut Context) {
+    let weight = context.shard.filter().weight(code, true);
+    if weight > 0 {
+        context.collector.add_board(code, &[context.shard.states()], weight);
     }
 }

@@ -7,6 +7,8 @@ use crate::game::{Symbol, Turn};
 pub(super) struct LineMap {
     /// By the code of the line, the code of the row.
     images: Vec<u16>,
+    /// By place in the row, the place in the line that its digit comes from.
+    source_places: Vec<usize>,
     takes_lines_backward: bool,
 }
 
@@ -29,9 +31,11 @@ impl LineMap {
 
         // The table starts with the empty line. Each place, most significant first, extends every entry by a digit.
         let mut images = vec![0];
+        let mut source_places = vec![0; size];
         for place in 0..size {
             let flipped_place = if turn.flips_columns() { size - 1 - place } else { place };
             let new_place = (flipped_place + size - shift_left) % size;
+            source_places[new_place] = place;
             let place_value = base.pow((size - 1 - new_place) as u32);
 
             let mut longer_images = Vec::with_capacity(images.len() * base);
@@ -40,13 +44,21 @@ impl LineMap {
             }
             images = longer_images;
         }
-        Self { images, takes_lines_backward: turn.flips_rows() }
+        Self { images, source_places, takes_lines_backward: turn.flips_rows() }
     }
 
     /// The code of the row that it makes of the line with this code.
     #[inline(always)]
     pub fn image(&self, line_code: usize) -> usize {
         usize::from(self.images[line_code])
+    }
+
+    /// For a map of the rows that leaves row 0 in its place: the cell from which this cell of the image comes.
+    pub fn source_of(&self, cell: usize) -> usize {
+        let size = self.source_places.len();
+        let row = cell / size;
+        let source_row = if self.takes_lines_backward { (size - row) % size } else { row };
+        source_row * size + self.source_places[cell % size]
     }
 
     /// Whether the image's next row comes from the line before, and not from the line after.
@@ -92,12 +104,11 @@ impl LineMaps {
     }
 }
 
-/// The rank of each of the first `line_codes` codes.
-pub(super) fn rank_codes(row_maps: &[LineMap], line_codes: usize) -> Vec<u16> {
-    let maps_that_fix = |line_code: usize| row_maps.iter().filter(|map| map.image(line_code) == line_code).count();
+/// The rank of each of the first `line_codes` codes, when they are put in order by `key`, and then by value.
+pub(super) fn rank_codes<Key: Ord>(line_codes: usize, key: impl Fn(usize) -> Key) -> Vec<u16> {
     let mut codes_by_rank: Vec<usize> = (0..line_codes).collect();
     // The sort is stable, so equals stay in the order of their codes.
-    codes_by_rank.sort_by_cached_key(|&line_code| maps_that_fix(line_code));
+    codes_by_rank.sort_by_cached_key(|&line_code| key(line_code));
 
     let mut ranks = vec![0; line_codes];
     for (rank, line_code) in codes_by_rank.into_iter().enumerate() {

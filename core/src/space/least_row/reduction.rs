@@ -1,9 +1,14 @@
-//! The codes of a board's lines, and the decision whether it represents its class.
+//! Whether a board represents its class, and what it weighs.
 
 use std::cmp::Ordering;
 
-use super::line_maps::{LineMap, LineMaps, rank_codes};
-use super::line_test::{Direction, Line, LineTest, ROW_0, TieMask};
+use super::line_maps::{LineMap, rank_codes};
+use super::line_test::{Direction, ROW_0, TieMask};
+use super::lines::Lines;
+use super::mirror::{RowSymmetries, sharp_mirrors};
+use super::rank_key::RankKey;
+use super::sharing::Leaders;
+use super::view::View;
 use crate::bits::set_bits;
 use crate::game::{Symbol, Turn};
 use crate::space::board_code::BoardCode;
@@ -12,123 +17,136 @@ use crate::space::definition::Definition;
 /// The index of the identity among the maps of the rows.
 const IDENTITY: usize = 0;
 
-/// The tables of the reduction, for one size, rule and set of symbols.
-///
-/// In a [`BoardCode`], the first word holds the codes of the rows, and the second those of the columns. Line 0 is in
-/// the lowest bits. Cells must be decided row by row.
+/// What the histograms do about a class of which several images pass the line tests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::space) enum Ties {
+    /// Only the representative counts.
+    Broken,
+    /// They share its weight. A mirror is settled by this many of the first cells.
+    Shared { outer_cells: usize },
+}
+
+/// What a board that passes the line tests weighs in the histograms, unless it is perfect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Share {
+    /// This many boards, whatever its other cells hold.
+    Weight(u64),
+    /// Its whole class if it is the representative, and otherwise nothing.
+    IfRepresentative,
+}
+
+/// The tables of the reduction, for one size, rule, set of symbols and order of the cells.
 #[derive(Debug)]
 pub(crate) struct LeastRow {
-    size: usize,
-    base: u64,
-    bits_per_line: usize,
-    /// By the code of a line.
-    ranks: Vec<u16>,
-    /// The maps of the rows, and then those of the columns if some symmetry swaps the two.
-    maps_by_direction: Vec<LineMaps>,
+    lines: Lines,
+    ties: Ties,
+    /// By the code of a row.
+    row_symmetries: Vec<RowSymmetries>,
+    group_order: u64,
 }
 
 impl LeastRow {
-    /// Needs a space of at most 2⁶⁴ boards, so that all the rows fit one word.
-    pub(in crate::space) fn new(definition: &Definition) -> Self {
+    /// Needs a space of at most 2⁶⁴ boards, so that all the rows fit one word. `cells` are as `view` shows them, in the
+    /// order in which they are decided.
+    pub(in crate::space) fn new(definition: &Definition, view: View, cells: &[usize], ties: Ties) -> Self {
         let size = definition.size;
-        let symbols: Vec<Symbol> = definition.symbols.iter().collect();
+        let symbols: Vec<Symbol> = definition.symbols.iter().map(|symbol| view.symbol(symbol)).collect();
+        let base = symbols.len() as u64;
         let line_codes = symbols.len().pow(size as u32);
-        let bits_per_line = 64 / size;
-        debug_assert!(line_codes <= 1 << bits_per_line, "every code fits its field");
 
         let mut row_maps = Vec::new();
         let mut column_maps = Vec::new();
-        for turn in Turn::all(definition.rule, definition.symbols) {
+        for turn in Turn::all(definition.rule, view.symbols(definition.symbols)) {
             let maps = if turn.transposes() { &mut column_maps } else { &mut row_maps };
             for shift_left in 0..size {
                 maps.push(LineMap::new(turn, shift_left, size, &symbols));
             }
         }
+        let group_order = ((row_maps.len() + column_maps.len()) * size) as u64;
 
-        let ranks = rank_codes(&row_maps, line_codes);
-        let mut maps_by_direction = vec![LineMaps::new(row_maps, &ranks)];
-        if !column_maps.is_empty() {
-            maps_by_direction.push(LineMaps::new(column_maps, &ranks));
-        }
-        Self { size, base: symbols.len() as u64, bits_per_line, ranks, maps_by_direction }
+        let mirrors = match ties {
+            Ties::Broken => vec![None; row_maps.len()],
+            Ties::Shared { outer_cells } => sharp_mirrors(&row_maps, &cells[..outer_cells], size, base),
+        };
+        let symmetries_of = |line_code| RowSymmetries::new(line_code, &row_maps, &mirrors);
+        let row_symmetries: Vec<RowSymmetries> = (0..line_codes).map(symmetries_of).collect();
+        let ranks = match ties {
+            Ties::Broken => rank_codes(line_codes, |line_code| row_symmetries[line_code].count),
+            Ties::Shared { .. } => {
+                rank_codes(line_codes, |line_code| RankKey::new(line_code, row_symmetries[line_code], &symbols, size))
+            }
+        };
+        let lines = Lines::new(base, view, cells, ranks, [row_maps, column_maps]);
+        Self { lines, ties, row_symmetries, group_order }
+    }
+
+    #[inline(always)]
+    pub fn lines(&self) -> &Lines {
+        &self.lines
     }
 
     /// The number of symmetries: each line map, with each line as row 0.
     pub fn group_order(&self) -> u64 {
-        let line_maps: usize = self.maps_by_direction.iter().map(|maps| maps.maps().len()).sum();
-        (line_maps * self.size) as u64
+        self.group_order
     }
 
-    // Codes.
+    // The symmetries of row 0. Each of these needs the outer cells decided.
 
-    /// What `digit` in `cell` adds to the code of its row, and to that of its column.
-    pub(in crate::space) fn increment(&self, cell: usize, digit: u64) -> BoardCode {
-        let row = cell / self.size;
-        let column = cell % self.size;
-        let field = |line: usize, place: usize| {
-            let place_value = self.base.pow((self.size - 1 - place) as u32);
-            (digit * place_value) << (line * self.bits_per_line)
+    /// How many cells are decided by then, or `None` if no mirror is settled early.
+    pub fn outer_cells(&self) -> Option<usize> {
+        match self.ties {
+            Ties::Broken => None,
+            Ties::Shared { outer_cells } => Some(outer_cells),
+        }
+    }
+
+    /// How many symmetries of row 0 give an image that may yet be the representative. The identity is one of them.
+    /// Gives 0 if the mirror image is earlier, whatever the other cells hold.
+    #[inline]
+    pub fn open_symmetries(&self, code: BoardCode) -> u64 {
+        let symmetries = self.row_symmetries[self.lines.line_code(code, Direction::Row, 0)];
+        let Some(mirror) = symmetries.mirror else {
+            return symmetries.count;
         };
-        BoardCode::new([field(row, column), field(column, row)])
-    }
-
-    /// The whole board as one number in base s, with the first cell most significant.
-    #[inline]
-    pub(in crate::space) fn board_number(&self, code: BoardCode) -> u64 {
-        let line_codes = self.ranks.len() as u64;
-        let mut number = 0;
-        for row in 0..self.size {
-            number = number * line_codes + self.line_code(code, Direction::Row, row) as u64;
+        let image_number = self.lines.image_number(code, ROW_0, &self.lines.maps(Direction::Row).maps()[mirror.map]);
+        match (image_number / mirror.divisor).cmp(&(self.lines.board_number(code) / mirror.divisor)) {
+            Ordering::Less => 0,
+            Ordering::Equal => 2,
+            Ordering::Greater => 1,
         }
-        number
     }
 
+    /// Whether no symmetry but the identity can give as early an image, so that the board represents its class.
     #[inline(always)]
-    fn line_code(&self, code: BoardCode, direction: Direction, index: usize) -> usize {
-        let word = code.words()[direction as usize];
-        let mask = (1 << self.bits_per_line) - 1;
-        (word >> (index * self.bits_per_line)) as usize & mask
+    pub fn has_no_rival(ties: TieMask, open_symmetries: u64) -> bool {
+        // `&` and not `&&`, which would branch.
+        (ties == TieMask::only(ROW_0)) & (open_symmetries == 1)
     }
 
-    // The line tests.
-
-    /// The rank of row 0, below which no line's least rank may fall.
+    /// The share of any board that has the row 0 of `code`, these results of all its line tests, and this many
+    /// [open symmetries](Self::open_symmetries).
     #[inline]
-    pub fn row_0_rank(&self, code: BoardCode) -> u16 {
-        self.ranks[self.line_code(code, Direction::Row, 0)]
-    }
-
-    /// The tests of the lines that `cell` completes.
-    pub fn tests_completed_by(&self, cell: usize) -> Vec<LineTest<'_>> {
-        let row = cell / self.size;
-        let column = cell % self.size;
-        let last = self.size - 1;
-        let has_column_maps = self.maps_by_direction.len() > 1;
-
-        let mut tests = Vec::new();
-        if column == last {
-            tests.push(self.test_of(Line { direction: Direction::Row, index: row }));
+    pub fn share(&self, code: BoardCode, ties: TieMask, open_symmetries: u64) -> Share {
+        if ties.is_refused() || open_symmetries == 0 {
+            return Share::Weight(0);
         }
-        if row == last && has_column_maps {
-            tests.push(self.test_of(Line { direction: Direction::Column, index: column }));
+        if Self::has_no_rival(ties, open_symmetries) {
+            return Share::Weight(self.group_order);
         }
-        tests
-    }
-
-    pub(super) fn test_of(&self, line: Line) -> LineTest<'_> {
-        LineTest::new(line, self.maps(line.direction).least_ranks(), self.bits_per_line)
-    }
-
-    /// The results of all the line tests on a complete board.
-    pub fn test_all_lines(&self, code: BoardCode) -> TieMask {
-        let row_0_rank = self.row_0_rank(code);
-        let mut ties = TieMask::default();
-        for cell in 0..self.size * self.size {
-            for test in self.tests_completed_by(cell) {
-                ties |= test.apply(code, row_0_rank);
-            }
+        if self.ties == Ties::Broken {
+            return Share::IfRepresentative;
         }
-        ties
+
+        // Every image of a class must be weighed by the same rule, so this choice leaves the mirror out of account.
+        let leaders = Leaders::among(ties, self.lines.size());
+        let symmetries = self.row_symmetries[self.lines.line_code(code, Direction::Row, 0)].count;
+        if !self.group_order.is_multiple_of(leaders.count * symmetries) {
+            return Share::IfRepresentative;
+        }
+        if !leaders.include_row_0 {
+            return Share::Weight(0);
+        }
+        Share::Weight(self.group_order / (leaders.count * open_symmetries))
     }
 
     // Complete boards. Each of these takes the results of all the line tests.
@@ -142,15 +160,53 @@ impl LeastRow {
         if self.is_untied(code, ties) {
             return Some(1);
         }
-        self.break_ties(code, ties)
+        let ties_left = match self.ties {
+            Ties::Broken => ties,
+            Ties::Shared { .. } => self.ties_left_by_neighbours(code),
+        };
+        if ties_left.is_refused() { None } else { self.break_ties(code, ties_left) }
+    }
+
+    /// Whether this board of `SIZE` rows represents its class, under numbering 2. It has this many
+    /// [open symmetries](Self::open_symmetries), and at least one. The neighbours nearly always tell.
+    #[inline(always)]
+    pub fn represents_class_of_size<const SIZE: usize>(&self, code: BoardCode, open_symmetries: u64) -> bool {
+        debug_assert!(self.lines.size() == SIZE && self.ties != Ties::Broken && open_symmetries > 0);
+        let mut row_0_key = 0;
+        let mut least_other_key = u32::MAX;
+        self.lines.for_each_line_key(
+            SIZE,
+            code,
+            #[inline(always)]
+            |line, key| {
+                if line == ROW_0 { row_0_key = key } else { least_other_key = least_other_key.min(key) }
+            },
+        );
+        if row_0_key == least_other_key || open_symmetries > 1 {
+            return self.stabiliser(code, self.lines.test_all_lines(code)).is_some();
+        }
+        row_0_key < least_other_key
+    }
+
+    /// The line tests again, with keys in place of ranks.
+    fn ties_left_by_neighbours(&self, code: BoardCode) -> TieMask {
+        let mut row_0_key = 0;
+        let mut ties = TieMask::default();
+        self.lines.for_each_line_key(self.lines.size(), code, |line, key| {
+            if line == ROW_0 {
+                row_0_key = key;
+            }
+            ties |= TieMask::of_comparison(line, key.cmp(&row_0_key));
+        });
+        ties
     }
 
     /// Whether no other symmetry gives as low a row 0 as the identity, so that the board represents its class.
     #[inline(always)]
     pub fn is_untied(&self, code: BoardCode, ties: TieMask) -> bool {
-        let row_0_code = self.line_code(code, Direction::Row, 0);
+        let row_0_code = self.lines.line_code(code, Direction::Row, 0);
         let only_row_0_ties = ties == TieMask::only(ROW_0);
-        let only_the_identity_ties = self.maps(Direction::Row).least_maps(row_0_code) == 1 << IDENTITY;
+        let only_the_identity_ties = self.lines.maps(Direction::Row).least_maps(row_0_code) == 1 << IDENTITY;
         // `&` and not `&&`, which would branch.
         only_row_0_ties & only_the_identity_ties
     }
@@ -158,46 +214,20 @@ impl LeastRow {
     /// Compares the board with every image that has the same row 0.
     #[inline]
     fn break_ties(&self, code: BoardCode, ties: TieMask) -> Option<u64> {
-        let mut equal_images = 0;
+        let board_number = self.lines.board_number(code);
+        let mut equal_images = 1;
+        let mut has_earlier_image = false;
         for line in ties.lines() {
-            let maps = self.maps(line.direction);
-            let line_code = self.line_code(code, line.direction, line.index);
-            for map in set_bits(maps.least_maps(line_code)) {
-                let is_identity = line == ROW_0 && map == IDENTITY;
-                let order =
-                    if is_identity { Ordering::Equal } else { self.compare_image(code, line, &maps.maps()[map]) };
-                match order {
-                    Ordering::Less => return None,
-                    Ordering::Equal => equal_images += 1,
-                    Ordering::Greater => {}
-                }
+            let maps = self.lines.maps(line.direction);
+            let identity = u64::from(line == ROW_0) << IDENTITY;
+            let least_maps = maps.least_maps(self.lines.line_code(code, line.direction, line.index));
+            for map in set_bits(least_maps & !identity) {
+                let image_number = self.lines.image_number(code, line, &maps.maps()[map]);
+                // No early return, which would be mispredicted.
+                has_earlier_image |= image_number < board_number;
+                equal_images += u64::from(image_number == board_number);
             }
         }
-        debug_assert!(equal_images > 0, "row 0 ties with itself under the identity");
-        Some(equal_images)
-    }
-
-    /// How the image whose row 0 comes from `first_line` compares with the board, from row 1 on.
-    #[inline]
-    fn compare_image(&self, code: BoardCode, first_line: Line, map: &LineMap) -> Ordering {
-        let lines_onward = if map.takes_lines_backward() { self.size - 1 } else { 1 };
-        let mut index = first_line.index;
-        for row in 1..self.size {
-            // The remainder, with no division or branch: below the size, the difference wraps and is large.
-            index += lines_onward;
-            index = index.min(index.wrapping_sub(self.size));
-
-            let image_row = map.image(self.line_code(code, first_line.direction, index));
-            let board_row = self.line_code(code, Direction::Row, row);
-            if image_row != board_row {
-                return image_row.cmp(&board_row);
-            }
-        }
-        Ordering::Equal
-    }
-
-    #[inline(always)]
-    fn maps(&self, direction: Direction) -> &LineMaps {
-        &self.maps_by_direction[direction as usize]
+        if has_earlier_image { None } else { Some(equal_images) }
     }
 }
