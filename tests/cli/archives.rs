@@ -118,7 +118,7 @@ fn an_archive_of_version_1_is_read_verified_and_finished() {
     sandbox.text(&format!("verify job --sample all {source}"));
 
     sandbox.text(&format!("merge '{}'", archive.display()));
-    sandbox.assert_clean_outcome(&sandbox.json(&format!("search {RUN}")), RUN);
+    sandbox.assert_clean_outcome(&sandbox.json(&format!("search {RUN}")), &format!("{RUN} --numbering 1"));
 }
 
 #[test]

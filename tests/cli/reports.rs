@@ -108,7 +108,7 @@ fn a_samples_shares_can_be_far_off_and_every_form_of_them_says_so() {
     let exact = read_json(&fixture("expected/4x4-012.json"));
     let cases = [("classes", "", "0.59", "under symmetry"), ("boards", "--no-symmetry", "0.14", "for rare values")];
     for (name, flags, distance, words) in cases {
-        let run = "--size 4 --symbols 012 --mode spectrum --part 0/100 --seed 2";
+        let run = "--size 4 --symbols 012 --mode spectrum --part 0/100 --seed 2 --numbering 1";
         let report = sandbox.json(&format!("search {run} {flags} --name {name}"));
         let found = total_variation(&report["shares"]["cycle_count"], &exact["histograms"]["cycle_count"]);
         assert_eq!(format!("{found:.2}"), distance);
