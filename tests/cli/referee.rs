@@ -47,6 +47,9 @@ fn where_all_kernels_run_one_code_nothing_claims_a_second() {
         "--size 9 --symbols 012 --stop-after 1",
         "--size 3 --symbols 012 --mode spectrum --rule simultaneous",
         "--size 3 --symbols 012 --mode spectrum --spectra --numbering 1",
+        "--size 2 --mode spectrum",
+        "--template 00000000/00000000/00000000/00000000/00000000/00000000/000000../........ --symbols 01 \
+         --mode spectrum --numbering 1",
     ];
     for (index, flags) in runs.into_iter().enumerate() {
         let report = sandbox.json(&format!("search {flags} --name job-{index}"));

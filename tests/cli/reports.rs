@@ -101,14 +101,17 @@ fn total_variation(shares: &Value, exact: &Value) -> f64 {
     sum / 2.0
 }
 
-/// These are the figures in docs/mathematics.md.
+/// These are the worst seeds of the table in docs/mathematics.md.
 #[test]
 fn a_samples_shares_can_be_far_off_and_every_form_of_them_says_so() {
     let sandbox = Sandbox::new();
     let exact = read_json(&fixture("expected/4x4-012.json"));
-    let cases = [("classes", "", "0.59", "under symmetry"), ("boards", "--no-symmetry", "0.14", "for rare values")];
+    let cases = [
+        ("classes", "--seed 8", "0.58", "under symmetry"),
+        ("boards", "--seed 5 --no-symmetry", "0.14", "for rare values"),
+    ];
     for (name, flags, distance, words) in cases {
-        let run = "--size 4 --symbols 012 --mode spectrum --part 0/100 --seed 2 --numbering 1";
+        let run = "--size 4 --symbols 012 --mode spectrum --part 0/100";
         let report = sandbox.json(&format!("search {run} {flags} --name {name}"));
         let found = total_variation(&report["shares"]["cycle_count"], &exact["histograms"]["cycle_count"]);
         assert_eq!(format!("{found:.2}"), distance);
@@ -118,7 +121,7 @@ fn a_samples_shares_can_be_far_off_and_every_form_of_them_says_so() {
         assert_says(caveat, words);
         let text = sandbox.text(&format!("status {name}"));
         assert_says(&text, caveat);
-        assert_eq!(text.contains("number of cycles:"), flags == "--no-symmetry", "{text}");
+        assert_eq!(text.contains("number of cycles:"), flags.contains("--no-symmetry"), "{text}");
         sandbox.run(&format!("export {name} --histograms --format csv")).expect(0, caveat);
         assert_says(&sandbox.text(&format!("export {name} --histograms --format svg")), words);
     }
