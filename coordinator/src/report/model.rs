@@ -87,7 +87,7 @@ impl Report {
     /// When the shape of an incomplete run's histograms misleads. It goes wherever they or their shares are shown.
     pub fn shares_caveat(&self) -> Option<&'static str> {
         self.shares.as_ref()?;
-        // A whole class is credited to one shard. That leaves most shards with nothing, and makes the rest unalike.
+        // A class is credited to one shard, or a few. That leaves most with nothing, and makes the rest unalike.
         Some(if self.symmetries > 1 {
             "a sample's shares have no interval, and under symmetry even those of the commonest values can be far off"
         } else {
