@@ -218,11 +218,11 @@ impl Links {
             return false;
         }
         let first_point = height * self.stride;
-        let next_by_position = &self.next[first_point..][..moves.len()];
+        let previous_by_position = &self.previous[first_point..][..moves.len()];
         let mut closes = false;
-        for (entry, &moved) in (first_point..).zip(moves) {
-            // No early return, which would be mispredicted.
-            closes |= usize::from(next_by_position[usize::from(moved)]) == entry;
+        for (&exit_before, &moved) in previous_by_position.iter().zip(moves) {
+            // No early return, so that the compiler can compare several at once.
+            closes |= exit_before.wrapping_sub(moved) == first_point as u16;
         }
         closes
     }

@@ -98,11 +98,8 @@ impl<'a> PerfectSearch<'a> {
         let height = undecided - 1;
         for (digit, &increment) in self.shard.increments(height).iter().enumerate() {
             let child_code = code + increment;
-            if !self.shard.filter().admits(height, child_code) {
-                continue;
-            }
             let moves = &self.moves_by_digit[digit];
-            if self.links.closes_at_once(height, moves) {
+            if self.links.closes_at_once(height, moves) || !self.shard.filter().admits(height, child_code) {
                 continue;
             }
             if height == 0 {

@@ -30,7 +30,8 @@ pub(super) struct Table<E> {
     cycles: Vec<LaneCycles>,
     /// By vector, then by pivot of the latest cell: the length of the half-step cycle that it closed, or 0.
     closed_lengths: Vec<Lanes>,
-    pivot_count: usize,
+    /// The number of pivots, made even by a last one that closes nothing.
+    closed_stride: usize,
 }
 
 impl<E: Encoding> Table<E> {
@@ -94,10 +95,10 @@ impl<E: Encoding> Table<E> {
         let pivots = found.all();
         child.vectors = self.vectors;
         child.row_stride = self.row_stride;
-        child.pivot_count = pivots.len();
+        child.closed_stride = pivots.len().next_multiple_of(2);
         first_of(&mut child.paths, self.paths.len());
         first_of(&mut child.cycles, self.vectors);
-        first_of(&mut child.closed_lengths, self.vectors * pivots.len());
+        first_of(&mut child.closed_lengths, self.vectors * child.closed_stride);
         child.labels.clear();
         child.labels.extend_from_slice(found.other_labels());
         child.copy_rows_but_for(&self.rows, pivots);
@@ -128,21 +129,23 @@ impl<E: Encoding> Table<E> {
         simd.enable(
             #[inline(always)]
             || {
-                let mut writer = keys.writer(self.vectors * self.pivot_count);
-                for (vector, first_keys) in first_keys.iter().enumerate() {
+                let mut writer = keys.writer(self.vectors * self.closed_stride);
+                let (mut pairs_left, _) = self.closed_lengths.as_chunks::<2>();
+                for first_keys in first_keys {
                     let first_keys = simd.load(&first_keys.length);
-                    for pair in self.closed_lengths[self.closed_range(vector)].chunks(2) {
-                        let first = simd.load(&pair[0]);
-                        let second = simd.load(pair.get(1).unwrap_or(&Lanes::ZERO));
-                        let keys = [simd.add(first_keys, first), simd.add(first_keys, second)];
-                        writer.push_flagged(simd, keys, [first, second]);
+                    let pairs;
+                    (pairs, pairs_left) = pairs_left.split_at(self.closed_stride / 2);
+                    for [first, second] in pairs {
+                        let lengths = [simd.load(first), simd.load(second)];
+                        let keys = [simd.add(first_keys, lengths[0]), simd.add(first_keys, lengths[1])];
+                        writer.push_flagged(simd, keys, lengths);
                     }
                 }
             },
         );
     }
 
-    /// Writes the lengths of those in one lane into `room`, which must have a place for each pivot. Gives how many.
+    /// Writes the lengths of those in one lane into `room`, which must have a place to spare. Gives how many.
     #[inline]
     pub fn write_closed_of_lane(&self, lane: usize, room: &mut [u16]) -> usize {
         let mut count = 0;
@@ -157,7 +160,7 @@ impl<E: Encoding> Table<E> {
 
     #[inline(always)]
     fn closed_range(&self, vector: usize) -> Range<usize> {
-        vector * self.pivot_count..(vector + 1) * self.pivot_count
+        vector * self.closed_stride..(vector + 1) * self.closed_stride
     }
 
     // The loops that every cell of the far side needs.
@@ -232,7 +235,11 @@ impl<S: Simd, E: Encoding> GroupTask for Contraction<'_, S, E> {
         for (member, vector) in (first_vector..).take(GROUP).enumerate() {
             let mut cycles = RunningCycles::new(simd, &parent.cycles[vector]);
             let closed_range = child.closed_range(vector);
-            for ((pivot, jumps), closed) in pivots.iter().zip(&*jumps).zip(&mut child.closed_lengths[closed_range]) {
+            let closed_lengths = &mut child.closed_lengths[closed_range];
+            if let Some(last) = closed_lengths.last_mut() {
+                *last = Lanes::ZERO;
+            }
+            for ((pivot, jumps), closed) in pivots.iter().zip(&*jumps).zip(closed_lengths) {
                 let (game_cycles, lengths) = cycles.add(simd, pivot, &jumps[member]);
                 let closes = simd.greater_signed(game_cycles, simd.splat(0));
                 *closed = simd.store(simd.and(closes, lengths));
