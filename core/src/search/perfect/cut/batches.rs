@@ -4,7 +4,7 @@
 
 use super::nodes::{AllLinks, LiveNode, NodeLinks, Quad};
 use super::one_cycle::{LabelIndices, MAX_ROW_BLOCKS};
-use crate::search::perfect::blocks::{OUTSIDE, ZERO_BLOCK, link_to};
+use crate::search::perfect::blocks::{ZERO_BLOCK, link_to};
 use crate::simd::{BLOCK_BYTES, Block, LANES, Lanes, Simd};
 
 pub(super) const QUARTER: usize = 4;
@@ -19,7 +19,6 @@ pub(super) const SPARE_SECOND: usize = 255;
 const NO_LINK: u8 = 0x40;
 
 #[derive(Clone, Copy)]
-#[repr(align(16))]
 struct First {
     indices: LabelIndices,
     /// By the link to a label, as a byte: the link to the row that leads there.
@@ -30,12 +29,17 @@ struct First {
 pub(super) struct FirstBatch([First; MAX_FIRSTS]);
 
 impl FirstBatch {
-    pub const EMPTY: Self = Self([First { indices: [[ZERO_BLOCK; _]; _], inverse: [0; _] }; _]);
+    pub const EMPTY: Self = Self([First { indices: [Quad::ZERO; _], inverse: [0; _] }; _]);
 
     #[inline(always)]
-    pub fn take<const BLOCKS: usize, const QUARTERS: usize>(&mut self, nodes: &[LiveNode], links: AllLinks<BLOCKS>) {
+    pub fn take<S: Simd, const BLOCKS: usize, const QUARTERS: usize>(
+        &mut self,
+        simd: S,
+        nodes: &[LiveNode],
+        links: AllLinks<BLOCKS>,
+    ) {
         for (&node, first) in nodes.iter().zip(&mut self.0) {
-            first.write_indices(links.of(node));
+            first.write_indices(simd, links.of(node));
             first.write_inverse(links.of(node), QUARTERS * QUARTER);
         }
     }
@@ -56,17 +60,13 @@ impl FirstBatch {
 
 impl First {
     #[inline(always)]
-    fn write_indices<const BLOCKS: usize>(&mut self, links: NodeLinks<BLOCKS>) {
-        for label_block in 0..BLOCKS {
-            let first_link = link_to((label_block * BLOCK_BYTES) as u16, BLOCKS);
-            for row_block in 0..BLOCKS {
-                let mut indices = *links.block(row_block);
-                for index in &mut indices {
-                    let in_block = index.wrapping_sub(first_link);
-                    *index = if usize::from(in_block) < BLOCK_BYTES { in_block } else { OUTSIDE };
-                }
-                self.indices[row_block][label_block] = indices;
-            }
+    fn write_indices<S: Simd, const BLOCKS: usize>(&mut self, simd: S, links: NodeLinks<BLOCKS>) {
+        let last = links.block(BLOCKS - 1);
+        // A link to a label of the highest block is its own index. For each lower block it needs 16 more.
+        let mut shifted = simd.gather([links.block(0), links.block(1), last, last]);
+        for indices in self.indices[..BLOCKS].iter_mut().rev() {
+            simd.store_quad(simd.index::<true>(shifted), &mut indices.0);
+            shifted = simd.add_bytes(shifted, simd.repeat(&[BLOCK_BYTES as u8; BLOCK_BYTES]));
         }
     }
 
@@ -80,7 +80,8 @@ impl First {
         for block in (0..BLOCKS).rev() {
             let first_row = block * BLOCK_BYTES;
             let rows_in_block = BLOCK_BYTES.min(rows - first_row);
-            for (index, &link) in links.block(block)[..rows_in_block].iter().enumerate().rev() {
+            for index in (0..rows_in_block).rev() {
+                let link = links.block(block)[index];
                 self.inverse[usize::from(link)] = link_to((first_row + index) as u16, BLOCKS);
             }
         }
@@ -114,6 +115,8 @@ impl SecondBatch {
     #[inline(always)]
     pub fn take<S: Simd, const BLOCKS: usize>(&mut self, simd: S, nodes: &[LiveNode], links: AllLinks<BLOCKS>) {
         self.count = nodes.len();
+        // The last sixteen may not be full.
+        self.sixteens[(nodes.len() - 1) / LANES].places = Lanes([SPARE_SECOND as u16; LANES]);
         for (place, (&node, copy)) in nodes.iter().zip(&mut self.links[..MAX_SECONDS]).enumerate() {
             let links = links.of(node);
             for block in 0..BLOCKS {

@@ -3,15 +3,16 @@
 //! The four blocks of a vector are one node with four different digits in its next cell. More than half of those
 //! children survive, so it is quicker to make them all than to pick some out first.
 
-use std::ops::Range;
-
 use super::BLOCKS_PER_CELL;
-use super::line_verdicts::{LineTable, LineVerdicts, Verdict};
+use super::line_verdicts::{LineVerdicts, TIES_SHIFT, Verdict};
 use super::nodes::{LiveNode, Nodes, Quad};
 use crate::search::perfect::blocks::{Arrow, MAX_NEAR_BLOCKS, eliminate_block, on_cycle, pass_through_cell};
 use crate::search::room::first_of;
 use crate::simd::Simd;
 use crate::space::BoardCode;
+
+/// The set of all the nodes of a quad.
+const ALL_FOUR: Verdict = 0b1111;
 
 /// The cell that goes next.
 #[derive(Clone, Copy)]
@@ -32,8 +33,8 @@ pub(super) struct Expander<S> {
     exit_indices: Vec<ExitIndices>,
     /// By quad of children, the cell that is being eliminated.
     cells: Vec<[Quad; BLOCKS_PER_CELL]>,
-    /// By quad of children, the set of those that closed no cycle.
-    survivors: Vec<u8>,
+    /// By quad of children, the verdict on them. One that has closed a cycle counts as refused.
+    verdicts: Vec<Verdict>,
 }
 
 impl<S: Simd> Expander<S> {
@@ -46,7 +47,7 @@ impl<S: Simd> Expander<S> {
                 quad.0[digit % 4] = *indices;
             }
         }
-        Self { simd, digits: moves_by_digit.len(), exit_indices, cells: Vec::new(), survivors: Vec::new() }
+        Self { simd, digits: moves_by_digit.len(), exit_indices, cells: Vec::new(), verdicts: Vec::new() }
     }
 
     /// Decides `cell` in every node of `parents`, and writes those that survive over `children`.
@@ -56,7 +57,7 @@ impl<S: Simd> Expander<S> {
         let parent_count = parents.live().len();
         let child_blocks = parents.blocks() - BLOCKS_PER_CELL;
         let cells = first_of(&mut self.cells, parent_count);
-        let survivors = first_of(&mut self.survivors, parent_count);
+        let verdicts = first_of(&mut self.verdicts, parent_count);
         let (increments_by_four, _) = cell.increments.as_chunks::<4>();
         let room = children.rewrite(child_blocks, parent_count * self.exit_indices.len(), increments_by_four[0]);
 
@@ -69,9 +70,10 @@ impl<S: Simd> Expander<S> {
                 ($($blocks:literal)*) => {
                     match parents.blocks() {
                         $($blocks => {
+                            // This tells of the range of the bytes, and not of the far side.
                             const FAR: bool = $blocks > MAX_NEAR_BLOCKS;
                             eliminate_cell::<S, $blocks, FAR>(simd, exit_indices, parents, cells);
-                            write_links::<S, $blocks, FAR>(simd, parents, cells, links, survivors);
+                            write_links::<S, $blocks, FAR>(simd, parents, cells, links, verdicts);
                         })*
                         _ => unreachable!("a node has two or three blocks of rows, and one to six cells"),
                     }
@@ -80,17 +82,12 @@ impl<S: Simd> Expander<S> {
             for_blocks!(4 5 6 7 8 9 10 11 12 13 14 15);
 
             let codes = &mut room.codes[first_quad..][..parent_count];
-            for (code, &parent) in codes.iter_mut().zip(parents.live()) {
-                *code = parents.code_of(parent) + cell.increments[4 * four];
+            parents.write_codes(cell.increments[4 * four], codes);
+            for line in cell.lines.tables() {
+                line.judge(codes, verdicts);
             }
-            let digits = 4 * four..self.digits.min(4 * four + 4);
-            let quads = Quads { parents: parents.live(), codes, survivors, digits, first_quad };
-            let live = &mut room.live[live_count..];
-            live_count += match cell.lines.tables() {
-                [] => quads.write_live([], live),
-                [line] => quads.write_live([line], live),
-                [row, column, ..] => quads.write_live([row, column], live),
-            };
+            let real_digits = (self.digits - 4 * four).min(4);
+            live_count += write_live(parents.live(), verdicts, real_digits, first_quad, &mut room.live[live_count..]);
         }
         children.keep_live(live_count);
     }
@@ -121,18 +118,18 @@ fn eliminate_cell<S: Simd, const BLOCKS: usize, const FAR: bool>(
     }
 }
 
-/// Stage 4: sends each parent's other blocks through its eliminated cell. Notes which children closed no cycle.
+/// Stage 4: sends each parent's other blocks through its eliminated cell. Refuses the children that closed a cycle.
 #[inline(always)]
 fn write_links<S: Simd, const BLOCKS: usize, const FAR: bool>(
     simd: S,
     parents: &Nodes,
     cells: &[[Quad; BLOCKS_PER_CELL]],
     child_links: &mut [Quad],
-    survivors: &mut [u8],
+    verdicts: &mut [Verdict],
 ) {
     let all_links = parents.links::<BLOCKS>();
-    let children = child_links.chunks_exact_mut(BLOCKS - BLOCKS_PER_CELL).zip(survivors);
-    for ((&parent, [low, high]), (child, survivors)) in parents.live().iter().zip(cells).zip(children) {
+    let children = child_links.chunks_exact_mut(BLOCKS - BLOCKS_PER_CELL).zip(verdicts);
+    for ((&parent, [low, high]), (child, verdict)) in parents.live().iter().zip(cells).zip(children) {
         let mut cell = [simd.load_quad(&low.0), simd.load_quad(&high.0)];
         eliminate_block::<S, BLOCKS_PER_CELL, FAR>(simd, &mut cell, 0);
         let links = all_links.of(parent);
@@ -140,60 +137,55 @@ fn write_links<S: Simd, const BLOCKS: usize, const FAR: bool>(
             let passed = pass_through_cell::<S, BLOCKS_PER_CELL, FAR>(simd, simd.repeat(links.block(block)), &cell);
             simd.store_quad(passed, &mut child_links.0);
         }
-        *survivors = simd.zero_blocks(on_cycle::<S, FAR>(simd, &cell)) as u8;
+        let survivors = simd.zero_blocks(on_cycle::<S, FAR>(simd, &cell));
+        *verdict = survivors as Verdict ^ ALL_FOUR;
     }
 }
 
-/// By the set of the tied nodes of a quad, then by the set of its live ones: those live nodes, 16 bits each from the
-/// lowest, as if this were quad 0.
-static LIVE_NODES: [[u64; 16]; 16] = {
-    let mut table = [[0; 16]; 16];
-    let mut index = 0;
-    while index < 16 * 16 {
-        let tied = index / 16;
-        let live = index % 16;
+/// By verdict: the live nodes of quad 0, 16 bits each from the lowest.
+static LIVE_NODES: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut verdict = 0;
+    while verdict < 256 {
         let mut member = 4;
         while member > 0 {
             member -= 1;
-            let tie_bit = (tied >> member) as u64 % 2 * LiveNode::HAS_TIE as u64;
-            if (live >> member) % 2 == 1 {
-                table[tied][live] = (table[tied][live] << 16) | tie_bit | member as u64;
+            let is_refused = (verdict >> member) & 1 == 1;
+            let has_tie = (verdict >> TIES_SHIFT >> member) & 1 == 1;
+            let tie_bit = if has_tie { LiveNode::HAS_TIE as u64 } else { 0 };
+            if !is_refused {
+                table[verdict] = (table[verdict] << 16) | tie_bit | member as u64;
             }
         }
-        index += 1;
+        verdict += 1;
     }
     table
 };
 
-/// Multiplies a 16-bit value into each quarter of a word.
-const FOUR_TIMES: u64 = 0x0001_0001_0001_0001;
-
-/// The quads of children that have the same four digits, or fewer. Each list is by parent.
-struct Quads<'a> {
-    parents: &'a [LiveNode],
-    codes: &'a [BoardCode],
-    survivors: &'a [u8],
-    digits: Range<usize>,
+/// Lists the children that are not refused, of which each parent has this many. Gives how many are listed.
+#[inline(always)]
+fn write_live(
+    parents: &[LiveNode],
+    verdicts: &[Verdict],
+    children: usize,
     first_quad: usize,
-}
+    live: &mut [LiveNode],
+) -> usize {
+    /// Multiplies a 16-bit value into each quarter of a word.
+    const FOUR_TIMES: u64 = 0x0001_0001_0001_0001;
 
-impl Quads<'_> {
-    /// Lists the survivors that `lines` admit. Gives how many.
-    #[inline(always)]
-    fn write_live<const LINES: usize>(&self, lines: [&LineTable; LINES], live: &mut [LiveNode]) -> usize {
-        let real_digits = (1 << self.digits.len()) - 1;
-        let mut count = 0;
-        let mut first_slot = 4 * self.first_quad as u16;
-        for ((parent, &survivors), code) in self.parents.iter().zip(self.survivors).zip(self.codes) {
-            let verdict = Verdict::below(lines, code);
-            let admitted = usize::from(survivors) & real_digits & !verdict.refused;
-            let in_quad_0 = LIVE_NODES[verdict.tied % 16][admitted % 16];
-            let nodes = in_quad_0 | (FOUR_TIMES * u64::from(first_slot | parent.tie_bit()));
-            // All four are written, and the next quad overwrites the spare ones. A branch would be mispredicted.
-            live[count..count + 4].copy_from_slice(&[0, 16, 32, 48].map(|shift| LiveNode((nodes >> shift) as u16)));
-            count += admitted.count_ones() as usize;
-            first_slot += 4;
-        }
-        count
+    let spare_children = (ALL_FOUR << children) & ALL_FOUR;
+    let mut first_slots = FOUR_TIMES * 4 * first_quad as u64;
+    // It is narrow, so that the compiler knows that no sum of it overflows.
+    let mut count: u32 = 0;
+    for (parent, &verdict) in parents.iter().zip(verdicts) {
+        let verdict = u32::from(verdict | spare_children);
+        let nodes = LIVE_NODES[verdict as usize] | first_slots | (FOUR_TIMES * u64::from(parent.tie_bit()));
+        // All four are written, and the next quad overwrites the spare ones. A branch would be mispredicted.
+        let start = count as usize;
+        live[start..start + 4].copy_from_slice(&[0, 16, 32, 48].map(|shift| LiveNode((nodes >> shift) as u16)));
+        count += (!verdict & u32::from(ALL_FOUR)).count_ones();
+        first_slots += FOUR_TIMES * 4;
     }
+    count as usize
 }

@@ -3,19 +3,33 @@
 use crate::search::shard::CurrentShard;
 use crate::space::{BoardCode, LineField};
 
-const TIES_SHIFT: usize = 4;
+/// Five symbols make 3,125 codes, and a space on more is not reduced.
+const MAX_LINE_CODES: usize = 4096;
 
-/// What the lines that a cell completes say of four of its digits. In each set, bit i is the i-th of those, and the
-/// higher bits mean nothing.
-pub(super) struct Verdict {
-    pub refused: usize,
-    pub tied: usize,
-}
+/// What some lines say of the four nodes of a quad: the set of those that they refuse, and above it the set of those
+/// in which one ties.
+pub(super) type Verdict = u8;
 
-/// The verdicts of one line, by its code with the first of four digits: the refused digits, and above them the tied.
+pub(super) const TIES_SHIFT: usize = 4;
+
+/// The verdicts of one line.
 pub(super) struct LineTable {
     field: LineField,
-    verdicts: Vec<u16>,
+    /// By its code in the first node of a quad.
+    verdicts: Box<[Verdict; MAX_LINE_CODES]>,
+}
+
+impl LineTable {
+    /// Adds its verdict on each of the quads that have these codes.
+    #[inline(always)]
+    pub fn judge(&self, codes: &[BoardCode], verdicts: &mut [Verdict]) {
+        let field = self.field;
+        let table = &*self.verdicts;
+        for (verdict, code) in verdicts.iter_mut().zip(codes) {
+            // The remainder changes nothing, and saves a bounds check.
+            *verdict |= table[field.of_stored(code) % MAX_LINE_CODES];
+        }
+    }
 }
 
 /// The tables of the lines that one cell completes, in the shard in hand. There are at most two.
@@ -28,12 +42,11 @@ impl LineVerdicts {
     pub fn renew(&mut self, height: usize, shard: &CurrentShard) {
         let tests = shard.filter().tests_at(height);
         if self.0.is_empty() {
-            self.0.extend(tests.iter().map(|test| LineTable { field: test.field(), verdicts: Vec::new() }));
+            self.0.extend(tests.iter().map(|test| LineTable { field: test.field(), verdicts: Box::new([0; _]) }));
         }
         let row_0_rank = shard.filter().row_0_rank();
         for (test, table) in tests.iter().zip(&mut self.0) {
-            table.verdicts.clear();
-            table.verdicts.resize(test.least_ranks().len(), 0);
+            table.verdicts[..test.least_ranks().len()].fill(0);
             for (digit, &increment) in shard.increments(height).iter().take(4).enumerate() {
                 let ranks_with_digit = &test.least_ranks()[table.field.of(increment)..];
                 let refusal = 1 << digit;
@@ -49,17 +62,5 @@ impl LineVerdicts {
     #[inline(always)]
     pub fn tables(&self) -> &[LineTable] {
         &self.0
-    }
-}
-
-impl Verdict {
-    /// That of `tables` on the node that has this code, and on those with the next three digits in its latest cell.
-    #[inline(always)]
-    pub fn below<const LINES: usize>(tables: [&LineTable; LINES], code: &BoardCode) -> Self {
-        let mut verdict = 0;
-        for table in tables {
-            verdict |= usize::from(table.verdicts[table.field.of_stored(code)]);
-        }
-        Self { refused: verdict, tied: verdict >> TIES_SHIFT }
     }
 }

@@ -97,6 +97,16 @@ impl Nodes {
         self.codes[node.quad()] + self.increments[node.member()]
     }
 
+    /// Writes the code of each live node, plus `increment`.
+    #[inline(always)]
+    pub fn write_codes(&self, increment: BoardCode, codes: &mut [BoardCode]) {
+        let quad_codes = &self.codes[..];
+        let increments = self.increments.map(|own| own + increment);
+        for (code, &node) in codes.iter_mut().zip(self.live()) {
+            *code = quad_codes[node.quad()] + increments[node.member()];
+        }
+    }
+
     /// Makes it hold just one node, which has these blocks and this code.
     #[inline(always)]
     pub fn set_root(&mut self, blocks: &[Block], code: BoardCode) {

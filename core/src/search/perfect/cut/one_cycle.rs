@@ -3,13 +3,14 @@
 //! The result is a permutation of the labels, in two or three blocks. Those are eliminated from the highest, just as
 //! the blocks of a last cell are in `blocks.rs`.
 
+use super::nodes::Quad;
 use crate::search::perfect::blocks::{ZERO_BLOCK, double, pass_through_block};
 use crate::simd::{BLOCK_BYTES, Block, Simd};
 
 pub(super) const MAX_ROW_BLOCKS: usize = 3;
 
-/// By block of rows, then by block of labels: the index of each row's label, if it is in that block.
-pub(super) type LabelIndices = [[Block; MAX_ROW_BLOCKS]; MAX_ROW_BLOCKS];
+/// By block of labels, then by block of rows: the index of each row's label, if it is in that block.
+pub(super) type LabelIndices = [Quad; MAX_ROW_BLOCKS];
 
 /// By block, the links of four permutations.
 pub(super) type Permutations<S> = [<S as Simd>::Bytes; MAX_ROW_BLOCKS];
@@ -24,9 +25,9 @@ pub(super) fn compose<S: Simd, const BLOCKS: usize>(
     let mut links = [simd.repeat(&ZERO_BLOCK); MAX_ROW_BLOCKS];
     for label_block in 0..BLOCKS {
         let second_links = simd.gather([&a[label_block], &b[label_block], &c[label_block], &d[label_block]]);
-        for (links, indices) in links[..BLOCKS].iter_mut().zip(first) {
+        for (links, indices) in links[..BLOCKS].iter_mut().zip(&first[label_block].0) {
             // Each label is in one block, and the others give 0 for it.
-            let found = simd.look_up(second_links, simd.repeat(&indices[label_block]));
+            let found = simd.look_up(second_links, simd.repeat(indices));
             *links = simd.or_bytes(*links, found);
         }
     }

@@ -79,7 +79,7 @@ impl<S: Simd> Pairing<S> {
                 let pair_count = simd.enable(
                     #[inline(always)]
                     || {
-                        self.firsts.take::<BLOCKS, QUARTERS>(first_nodes, firsts.links());
+                        self.firsts.take::<S, BLOCKS, QUARTERS>(simd, first_nodes, firsts.links());
                         self.sift::<BLOCKS, QUARTERS>(first_nodes.len());
                         self.list_sifted(first_nodes)
                     },
@@ -93,8 +93,8 @@ impl<S: Simd> Pairing<S> {
                     || {
                         let named_count = self.count_unnamed(pair_count, results);
                         for &pair in &self.named_pairs[..named_count] {
-                            let first_code = firsts.code_of(first_nodes[first_of(pair)]);
-                            let second_code = seconds.code_of(second_nodes[second_of(pair)]);
+                            let first_code = firsts.code_of(first_nodes[first_place(pair)]);
+                            let second_code = seconds.code_of(second_nodes[second_place(pair)]);
                             results.add_pair(first_code, second_code);
                         }
                     },
@@ -116,7 +116,7 @@ impl<S: Simd> Pairing<S> {
                 let mut leads_back = simd.repeat(&ZERO_BLOCK);
                 for (links, &inverse) in sixteen.quarters.iter().zip(&inverses) {
                     let leads_back_here = simd.equal_bytes(simd.load_quad(&links.0), inverse);
-                    leads_back = simd.or_bytes(leads_back, leads_back_here);
+                    leads_back = simd.add_bytes(leads_back, leads_back_here);
                 }
                 *set = simd.zero_quarters(leads_back);
             }
@@ -148,9 +148,9 @@ impl<S: Simd> Pairing<S> {
         for (quads, perfect) in all_quads.chunks(QUADS_PER_ROUND).zip(self.perfect.chunks_mut(QUADS_PER_ROUND)) {
             let round = &mut self.permutations[..quads.len()];
             for (permutations, &[a, b, c, d]) in round.iter_mut().zip(quads) {
-                let links_of = |pair| self.seconds.links(second_of(pair));
+                let links_of = |pair| self.seconds.links(second_place(pair));
                 let second_links = [links_of(a), links_of(b), links_of(c), links_of(d)];
-                let composed = compose::<S, BLOCKS>(simd, self.firsts.indices(first_of(a)), second_links);
+                let composed = compose::<S, BLOCKS>(simd, self.firsts.indices(first_place(a)), second_links);
                 if BLOCKS == 3 {
                     *permutations = eliminate_third_block(simd, QUARTERS * QUARTER - 2 * BLOCK_BYTES, composed);
                 } else {
@@ -208,11 +208,11 @@ fn room_at(list: &mut PairList, place: usize) -> &mut [Pair; LANES] {
 }
 
 #[inline(always)]
-fn first_of(pair: Pair) -> usize {
+fn first_place(pair: Pair) -> usize {
     usize::from(pair >> FIRST_SHIFT) % MAX_FIRSTS
 }
 
 #[inline(always)]
-fn second_of(pair: Pair) -> usize {
+fn second_place(pair: Pair) -> usize {
     usize::from(pair as u8)
 }
