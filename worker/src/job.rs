@@ -16,6 +16,13 @@ use rayon::ThreadPool;
 /// Long enough to hide the cost of claiming, and short enough for a stop to be prompt.
 const CHUNK_TIME: Duration = Duration::from_millis(2);
 
+/// Each thread finishes its shard after a job has enough boards, and a large shard can hold half a million. So only a
+/// few threads search a task that keeps them all, or its result would not fit a message. Even one finds them faster than
+/// they can be stored.
+const MOST_THREADS_KEEPING_MANY: usize = 4;
+const MANY_BOARDS: u64 = 1_000_000;
+const BOARDS_IN_LARGE_SHARD: u64 = 1 << 22;
+
 /// What to search, and when to stop early.
 pub struct Task {
     pub space: Arc<Space>,
@@ -24,6 +31,13 @@ pub struct Task {
     pub kernel: Kernel,
     pub stop_after_time: Option<Duration>,
     pub stop_after_boards: Option<u64>,
+}
+
+impl Task {
+    fn most_threads(&self) -> usize {
+        let keeps_many = self.keep > MANY_BOARDS && self.space.boards_per_shard() > BOARDS_IN_LARGE_SHARD;
+        if keeps_many { MOST_THREADS_KEEPING_MANY } else { usize::MAX }
+    }
 }
 
 /// What came of a [`Task`], or of one thread's share of it.
@@ -75,8 +89,9 @@ impl Job {
             gathered: Mutex::new(gathered),
         });
         let shared_job = Arc::clone(&job);
-        pool.spawn_broadcast(move |_| {
-            let own_share = shared_job.search_chunks();
+        pool.spawn_broadcast(move |thread| {
+            let takes_part = thread.index() < shared_job.task.most_threads();
+            let own_share = if takes_part { shared_job.search_chunks() } else { Outcome::default() };
             let threads_left = shared_job.gather(own_share);
             if threads_left == 0 {
                 report(EndedJob(Arc::clone(&shared_job)));
@@ -228,6 +243,20 @@ mod tests {
 
         let searched = shards.first(outcome.shards_searched);
         assert_eq!(outcome.findings, space.search_shards(&searched, 9000, kernel).unwrap());
+    }
+
+    #[test]
+    fn many_threads_do_not_keep_more_boards_than_a_message_holds() {
+        let builder = Definition::builder(5).symbols("0145".parse().unwrap()).symmetry(false);
+        let space = Arc::new(Space::with_numbering(builder.build().unwrap(), Numbering::NEWEST).unwrap());
+        let pool = ThreadPoolBuilder::new().num_threads(64).build().unwrap();
+        let shards = space.shards().first(1000);
+        let kernel = Kernel::best();
+        let task =
+            Task { space, shards, keep: u64::MAX, kernel, stop_after_time: None, stop_after_boards: Some(50_000) };
+        // A board takes two bytes, or a little more.
+        let boards = wait_for(&pool, task).unwrap().findings.kept.len();
+        assert!((50_000..4_000_000).contains(&boards), "{boards} boards");
     }
 
     #[test]

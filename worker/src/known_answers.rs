@@ -19,9 +19,21 @@ pub struct KnownAnswer {
     cycles: u128,
 }
 
-/// One shard that holds a perfect board, for each size and numbering that has code of its own.
+/// Shards that hold a perfect board, for each size and numbering that has code of its own, and under symmetry.
 /// Each is searched in both modes.
-const QUICK_TESTS: [KnownAnswer; 4] = [
+const QUICK_TESTS: [KnownAnswer; 5] = [
+    KnownAnswer {
+        name: "the 3×3 boards on 012, reduced",
+        size: 3,
+        symbols: "012",
+        template: None,
+        mode: Mode::Spectrum,
+        numbering: Numbering::V2,
+        first_shard: 0,
+        shard_count: 729,
+        hits: 14,
+        cycles: 174_105,
+    },
     KnownAnswer {
         name: "a 3×3 shard",
         size: 3,
@@ -82,7 +94,7 @@ pub const BENCHMARKS: [KnownAnswer; 7] = [
         mode: Mode::Perfect,
         numbering: Numbering::V2,
         first_shard: 0,
-        shard_count: 256,
+        shard_count: 1024,
         hits: 1_204_852,
         cycles: 0,
     },
@@ -228,7 +240,8 @@ mod tests {
     fn the_quick_answers_are_those_of_the_naive_reference() {
         for answer in QUICK_TESTS {
             let space = answer.space();
-            let places = (0..space.boards_per_shard() as u32).map(|suffix| Place { offset: 0, suffix });
+            let places_in = |offset| (0..space.boards_per_shard() as u32).map(move |suffix| Place { offset, suffix });
+            let places = (0..answer.shard_count).flat_map(places_in);
             let mut perfect_boards = 0;
             let mut cycles = 0;
             for board in space.boards(answer.shards().start(), places) {
@@ -239,7 +252,7 @@ mod tests {
                 }
             }
             assert!(perfect_boards > 0);
-            assert_eq!(answer.hits, perfect_boards);
+            assert_eq!(answer.hits * u128::from(space.symmetries()), perfect_boards);
             assert_eq!(answer.cycles, cycles);
         }
     }

@@ -8,7 +8,7 @@ use coinperm_core::ShardInterval;
 const TARGET_TIME: Duration = Duration::from_secs(2);
 /// Shards are uneven, so a worker cuts short a lease that takes longer than this.
 pub const LONGEST_TIME: Duration = Duration::from_secs(3);
-/// A worker also cuts a lease short at about this many boards, which bounds every message and row.
+/// A worker also cuts a lease short at this many boards, once its threads have finished their shards.
 pub const MOST_BOARDS: u64 = 50_000;
 /// A lease that met only empty shards says little about the next, which is at most this many times as large.
 const MAX_GROWTH: u64 = 8;

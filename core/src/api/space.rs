@@ -111,7 +111,7 @@ impl Space {
         self.definition().theorem()
     }
 
-    /// The shard that is credited with `board`'s class, or `None` if the board is not in this space.
+    /// The shard of the image that stands for `board`'s class, or `None` if the board is not in this space.
     pub fn shard_of(&self, board: &Board) -> Option<BigUint> {
         self.layout.shard_of(board)
     }

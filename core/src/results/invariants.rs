@@ -51,7 +51,7 @@ pub(crate) fn check_tally(layout: &Layout, tally: &Tally, shards: u128) -> Resul
         return require(are_empty, "perfect mode has no histograms");
     }
 
-    // Under symmetry a shard is credited with any number of whole classes.
+    // Under symmetry a shard is credited with any number of classes, or shares of them.
     let symmetries = u128::from(layout.symmetries());
     let weights_fit = if symmetries == 1 { tally.weight() == boards } else { tally.weight() <= boards * symmetries };
     require(weights_fit, "the weights add up to the boards searched")?;

@@ -10,7 +10,8 @@ pub type Histogram = BTreeMap<u32, u128>;
 
 /// The totals of some shards. Tallies of disjoint shards add up, in any order.
 ///
-/// Under symmetry a shard is credited with whole classes. The histograms have those weights applied.
+/// Under symmetry a shard is credited with whole classes, or under numbering 2 with whole shares of them. The
+/// histograms have those weights applied.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tally {

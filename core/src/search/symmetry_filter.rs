@@ -170,8 +170,7 @@ impl<'a> SymmetryFilter<'a> {
     /// Whether this board is the one of its class that is a hit, if it is perfect.
     #[inline]
     pub fn represents_class(&self, code: BoardCode) -> bool {
-        self.least_row
-            .is_none_or(|least_row| least_row.stabiliser(code, least_row.lines().test_all_lines(code)).is_some())
+        self.layout.reduction().represents_class(code)
     }
 
     /// The same, but faster: see [`LeastRow::represents_class_of_size`].

@@ -36,7 +36,7 @@ const CELLS_THAT_PLACE_THE_BLOCK: usize = 3;
 /// The order for a board with every cell free, and with symmetry. The size must be at least 3.
 ///
 /// Row 0 comes first, since every line is tested against it. The block is in the bottom left corner, and the far side
-/// keeps out of that corner's rows and two columns, so that no line test needs both sides.
+/// keeps out of that corner's rows and two columns, so that the last cells of the two share no line.
 pub(super) fn order_under_symmetry(size: usize, block_cells: usize) -> CutOrder {
     // A small board must leave room for the far side. At 3×3 the block has only one row.
     let first_block_row = (size - 2).max(2);
@@ -49,7 +49,8 @@ pub(super) fn order_under_symmetry(size: usize, block_cells: usize) -> CutOrder 
     let block = block_around(size, (size - 2) * size, &block_rows, block_cells);
 
     let mut far_side: Vec<usize> = (size..first_block_row * size).filter(|cell| cell % size >= 2).collect();
-    // A block of more than four cells reaches into a third column, whose cells must then come first.
+    // A block of more than four cells reaches into a third column, whose cells must then come first, for a search to
+    // leave out of the far side.
     let avoids_columns = |cell: usize| block.iter().all(|&other| other % size != cell % size);
     far_side.sort_by_key(|&cell| (avoids_columns(cell), distance_from_all(size, cell, &block)));
 

@@ -251,7 +251,7 @@ impl Layout {
         Board::from_fn(size, |row, column| cells[row * size + column])
     }
 
-    /// The shard that is credited with `board`'s class, or `None` if the board is not in this space.
+    /// The shard of the image that stands for `board`'s class, or `None` if the board is not in this space.
     pub fn shard_of(&self, board: &Board) -> Option<BigUint> {
         let digits = self.digits_of_representative(board)?;
         Some(self.order.number_of(&digits[..self.depth]))

@@ -22,6 +22,7 @@ impl Reduction {
     }
 
     /// Whether this complete board is the one of its class that counts.
+    #[inline]
     pub fn represents_class(&self, code: BoardCode) -> bool {
         match self {
             Self::None => true,

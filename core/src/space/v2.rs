@@ -1,7 +1,7 @@
 //! Numbering 2. Stored runs depend on every choice here, and in the modules that it uses, so none may change.
 //!
-//! It puts the last cells where a search can [cut](super::cut) the board in two. A space that no search cuts has the
-//! same shards as under numbering 1.
+//! It puts the last cells where a search can [cut](super::cut) the board in two. A space that it does not cut has
+//! the same shards as under numbering 1.
 
 use super::cut::{self, CutOrder};
 use super::definition::Definition;
@@ -12,10 +12,11 @@ use super::order::ShardOrder;
 use super::plan::Plan;
 use super::reduction::Reduction;
 use super::v1;
-use crate::game::Rule;
+use crate::game::{Rule, Symbols};
 
 /// The only size at which perfect boards are counted across a cut.
 const PERFECT_CUT_SIZE: usize = 5;
+const MAX_SUFFIX_CELLS: usize = 16;
 
 pub(super) fn plan(definition: &Definition) -> Plan {
     if !is_cut(definition) {
@@ -59,14 +60,18 @@ fn block_cells(definition: &Definition) -> usize {
     }
 }
 
-/// A shard must hold both sides of the cut, and enough boards to be worth setting them up. It takes some milliseconds.
+/// A suffix should hold both sides of the cut. But a shard cannot be interrupted, and its kept boards travel together.
 fn most_suffix_cells(definition: &Definition) -> usize {
     let base = definition.symbols.count();
     let cells = (definition.size * definition.size) as u64;
-    match definition.mode {
-        Mode::Spectrum if definition.can_be_finished() => digits_within(base, (1 << 26) / cells, 16),
-        Mode::Spectrum => digits_within(base, 1 << 16, 16),
-        Mode::Perfect if base <= 4 => digits_within(base, 1 << 28, 15),
-        Mode::Perfect => digits_within(base, 1 << 26, 15),
-    }
+    let is_census = definition.symbols == Symbols::STRAIGHT && v1::is_reduced(definition);
+    let most_boards = match definition.mode {
+        Mode::Spectrum if definition.can_be_finished() => (1 << 26) / cells,
+        Mode::Spectrum => 1 << 16,
+        // Few of its boards are perfect and most of its shards are empty, so smaller ones would only slow it.
+        Mode::Perfect if is_census => 1 << 28,
+        // With diagonal arrows, a few boards in every hundred can be perfect.
+        Mode::Perfect => 1 << 24,
+    };
+    digits_within(base, most_boards, MAX_SUFFIX_CELLS)
 }

@@ -37,12 +37,6 @@ impl<'a> CycleCollector<'a> {
         self.spectra.share(shared);
     }
 
-    /// Counts a perfect board that represents its class. The caller counts its cycle too, like any other.
-    #[inline]
-    pub fn add_hit(&mut self, code: BoardCode) {
-        self.hits.add(code);
-    }
-
     /// Counts boards that have this many cycles.
     #[inline]
     pub fn add_cycle_count(&mut self, cycles: usize, boards: u128) {
@@ -70,14 +64,6 @@ impl<'a> CycleCollector<'a> {
         self.spectra.is_wanted()
     }
 
-    /// Counts boards in the table of spectra, if that is still wanted. They have half-step cycles of just these
-    /// lengths, in any order.
-    #[inline]
-    pub fn add_spectrum_of(&mut self, half_step_cycles: &[u16], boards: u64) {
-        let cycles = half_step_cycles.iter().map(|&half_steps| game_cycles(half_steps));
-        self.spectra.add(cycles, boards);
-    }
-
     /// Counts all about one board that has just these half-step cycles, and counts for `weight` boards.
     #[inline]
     pub fn add_board(&mut self, code: BoardCode, half_step_cycles: &[u16], weight: u64) {
@@ -98,15 +84,16 @@ impl<'a> CycleCollector<'a> {
         self.add_cycle_count(closed.count().into(), weight.into());
         self.add_longest_cycle(closed.longest().into(), weight.into());
         if closed.is_perfect() {
-            self.add_hit(code);
+            self.hits.add(code);
         }
-        self.add_spectrum_of(half_step_cycles, weight);
+        let cycles = half_step_cycles.iter().map(|&half_steps| game_cycles(half_steps));
+        self.spectra.add(cycles, weight);
     }
 
     /// Counts all that the definition asks about one board, which counts for `weight` boards.
     pub fn add_walked_board(&mut self, code: BoardCode, spectrum: &Spectrum, weight: u64) {
         if spectrum.is_perfect(self.layout.size()) {
-            self.add_hit(code);
+            self.hits.add(code);
         }
         if !self.layout.definition().has_histograms() {
             return;

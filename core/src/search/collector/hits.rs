@@ -3,11 +3,14 @@
 use crate::results::{Findings, Tally};
 use crate::space::{BoardCode, Layout, Place};
 
+/// The list of a shard's suffixes is cut down when it is twice as long as is wanted, and twice as long as this.
+const FEWEST_TO_SORT: u64 = 4096;
+
 /// A *hit* is a perfect board that represents its class.
 pub(in crate::search) struct HitCollector<'a> {
     layout: &'a Layout,
     hits_in_shard: u64,
-    /// The suffixes of those hits, if more boards are wanted.
+    /// The suffixes of those hits that may be kept.
     suffixes_in_shard: Vec<u32>,
     /// These describe the shards that have ended.
     hits: u128,
@@ -35,7 +38,17 @@ impl<'a> HitCollector<'a> {
         self.hits_in_shard += 1;
         if self.boards_wanted > 0 {
             self.suffixes_in_shard.push(self.layout.suffix_of(code));
+            // A shard can have a million hits, of which few are wanted.
+            if self.suffixes_in_shard.len() as u64 / 2 >= self.boards_wanted.max(FEWEST_TO_SORT) {
+                self.keep_earliest_suffixes();
+            }
         }
+    }
+
+    /// Each kernel meets a shard's boards in an order of its own.
+    fn keep_earliest_suffixes(&mut self) {
+        self.suffixes_in_shard.sort_unstable();
+        self.suffixes_in_shard.truncate(self.boards_wanted.try_into().unwrap_or(usize::MAX));
     }
 
     /// The same if `is_hit`. While no boards are wanted it does not branch on that, which would be mispredicted.
@@ -68,9 +81,7 @@ impl<'a> HitCollector<'a> {
         self.hit_squares += hits * hits;
         self.hits_in_shard = 0;
 
-        // Each kernel meets a shard's boards in an order of its own.
-        self.suffixes_in_shard.sort_unstable();
-        self.suffixes_in_shard.truncate(self.boards_wanted.try_into().unwrap_or(usize::MAX));
+        self.keep_earliest_suffixes();
         self.boards_wanted -= self.suffixes_in_shard.len() as u64;
         let places = self.suffixes_in_shard.drain(..).map(|suffix| Place { offset, suffix });
         self.kept.extend(places);

@@ -31,9 +31,10 @@ pub(crate) struct PerfectSearch<'a> {
 impl<'a> PerfectSearch<'a> {
     pub fn new(layout: &'a Layout, start: &BigUint, keep: u64, instructions: Instructions) -> Self {
         let (template_links, template_cycles) = Links::of_template(layout);
-        let vector = vector_search(layout, instructions);
+        let shard = CurrentShard::new(layout, start);
+        let vector = vector_search(layout, shard.filter(), instructions);
         Self {
-            shard: CurrentShard::new(layout, start),
+            shard,
             sieve: Sieve::new(layout),
             moves_by_digit: moves_by_digit(layout),
             links: template_links.clone(),

@@ -27,8 +27,8 @@ pub(super) struct Filling {
     cycles: (u32, u32),
 }
 
-/// The last few cells, below one node.
-pub(super) struct Block {
+/// The block below one node, with a lane for each of its fillings.
+pub(super) struct BlockLanes {
     cells: usize,
     points_per_cell: usize,
     stride: usize,
@@ -53,7 +53,7 @@ struct Listing<'a, E> {
     table: &'a mut Table<E>,
 }
 
-impl Block {
+impl BlockLanes {
     pub fn new(layout: &Layout, cells: usize) -> Self {
         let stride = stride(layout.size());
         Self {

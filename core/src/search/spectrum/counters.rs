@@ -147,3 +147,53 @@ fn add_rounds(counters: &mut [u32; KEYS], rounds: &[[u16; KEYS_PER_ROUND]], amou
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Symbols;
+    use crate::results::Histogram;
+    use crate::space::{Definition, Layout, Numbering};
+
+    fn layout() -> Layout {
+        Layout::new(Definition::new(8, Symbols::STRAIGHT), Numbering::V2).unwrap()
+    }
+
+    /// Counts this many boards with 7 cycles, in a lane of this weight.
+    fn add_boards(counters: &mut Counters, weight: u64, boards: u32, collector: &mut CycleCollector) -> bool {
+        let mut first_keys = FirstKeys::default();
+        let has_page = counters.assign(weight, &mut first_keys, 0);
+        if has_page {
+            counters.add(&mut KeyList::of(&[first_keys.count.0[0] + 7]), boards, collector);
+        }
+        has_page
+    }
+
+    #[test]
+    fn a_counter_is_emptied_before_it_could_wrap() {
+        let layout = layout();
+        let mut collector = CycleCollector::new(&layout, 0);
+        let mut counters = Counters::new(8);
+        for _ in 0..5 {
+            assert!(add_boards(&mut counters, 400, 1 << 31, &mut collector));
+        }
+        counters.empty_into(&mut collector);
+        assert_eq!(collector.finish().tally.cycle_count, Histogram::from([(7, (5 * 400) << 31)]));
+    }
+
+    #[test]
+    fn when_the_pages_run_out_they_are_freed_and_nothing_is_lost() {
+        let layout = layout();
+        let mut collector = CycleCollector::new(&layout, 0);
+        let mut counters = Counters::new(8);
+        for weight in 1..=4 {
+            assert!(add_boards(&mut counters, weight, 1, &mut collector));
+        }
+        assert!(!add_boards(&mut counters, 50, 1, &mut collector));
+        assert!(add_boards(&mut counters, 2, 1, &mut collector));
+        counters.free_pages_if_full(&mut collector);
+        assert!(add_boards(&mut counters, 50, 1, &mut collector));
+        counters.empty_into(&mut collector);
+        assert_eq!(collector.finish().tally.cycle_count, Histogram::from([(7, 1 + 2 + 3 + 4 + 2 + 50)]));
+    }
+}

@@ -19,6 +19,11 @@ pub(super) struct KeyWriter<'a> {
 }
 
 impl KeyList {
+    #[cfg(test)]
+    pub fn of(keys: &[u16]) -> Self {
+        Self { keys: keys.to_vec(), count: keys.len() }
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.count

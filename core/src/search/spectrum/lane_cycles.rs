@@ -32,7 +32,8 @@ impl<S: Simd> RunningCycles<S> {
         Self { count: simd.load(&cycles.count), twice_longest: simd.add(longest, longest) }
     }
 
-    /// Adds what a pivot closes. Gives how many cycles of the game that is, and the half-step lengths where there are any.
+    /// Adds what a pivot closes. Gives how many cycles of the game that is,
+    /// and the half-step lengths where there are any.
     #[inline(always)]
     pub fn add<E: Encoding>(&mut self, simd: S, pivot: &Pivot, jump: &E) -> (S::Words, S::Words) {
         let jump = jump.load(simd);

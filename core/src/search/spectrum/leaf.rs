@@ -74,7 +74,8 @@ impl<S: Simd, E: Encoding> GroupTask for Finish<'_, '_, S, E> {
             let longest = simd.max(cycles.longest(simd), simd.splat(leaf.closed.longest()));
             writer.push_all(simd, simd.add(simd.load(&first_keys.count), count));
             writer.push_all(simd, simd.add(simd.load(&first_keys.longest), longest));
-            // A test of other properties than being perfect would go here too, where each lane has both values.
+            // Each lane has its count and its longest cycle here. So this is the place to pick out any other boards
+            // too, such as those with some property, or the first in a bin.
             leaf.perfect[first_vector + member] = simd.set_lanes(simd.equal(count, simd.splat(1)));
         }
     }

@@ -45,26 +45,31 @@
 //! | read | for |
 //! | --- | --- |
 //! | `scalar`, `node` | the search without vectors, which also decides the outer cells |
-//! | `vector`, `sides` | `descend`, and which cells it takes |
+//! | `vector`, `choice`, `sides` | what it hands to the vectors, in which spaces, and with which cells |
+//! | `search` | `descend` |
 //! | `block`, `pivots` | the first table, and what each cell of the far side does to its labels |
 //! | `table`, `leaf` | the loops over the lanes, for the earlier cells and for the last |
 //! | `encoding`, `lane_cycles`, `groups` | what those loops hold in registers |
 //! | `weights`, `keys`, `counters` | what each lane weighs under symmetry, and how it is added to the histograms |
+//! | `lanes_alone` | the slower way, a board at a time, for tables of spectra and for numbering 1 |
 
 mod block;
+mod choice;
 mod counters;
 mod encoding;
 mod groups;
 mod keys;
 mod lane_cycles;
+mod lanes_alone;
 mod leaf;
 mod node;
 mod pivots;
 mod scalar;
+mod search;
 mod sides;
 mod table;
 mod vector;
 mod weights;
 
+pub(super) use choice::has_vector_search;
 pub(super) use scalar::SpectrumSearch;
-pub(super) use vector::has_vector_search;

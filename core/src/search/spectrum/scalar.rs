@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
+use super::choice::vector_search;
 use super::node::Node;
-use super::vector::{Context, VectorSearch, vector_search};
+use super::vector::{Context, VectorSearch};
 use crate::results::Findings;
 use crate::search::closed_cycles::ClosedCycles;
 use crate::search::collector::CycleCollector;

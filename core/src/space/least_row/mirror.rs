@@ -20,6 +20,7 @@
 use super::line_maps::LineMap;
 
 /// A mirror is *sharp* if the cells that it compares have at least this many fillings, so that they are seldom equal.
+/// Stored runs depend on the value.
 const FEWEST_FILLINGS_COMPARED: u64 = 16;
 
 /// The symmetries of one row.

@@ -37,8 +37,8 @@
 //!
 //! # Numbering 2
 //!
-//! Where it [cuts](super::cut) the board, no line holds cells of both sides. So each side's lines are tested before the
-//! sides meet, and what is left is to make ties few and cheap:
+//! Where it [cuts](super::cut) the board, a search can take two sides that share no line. So each side's lines are
+//! tested before the sides meet, and what is left is to make ties few and cheap. Stored runs depend on all of this:
 //!
 //! - It may swap rows with columns (`view`), and it ranks the codes otherwise (`rank_key`).
 //! - A symmetry of row 0 itself is mostly settled by the outer cells (`mirror`).
@@ -48,7 +48,8 @@
 //!
 //! # An example
 //!
-//! This is under numbering 1, and the search's modules follow the same board. On `0123`, the ranks begin `001`, `003`, `010`, `011`, `012`, `013`.
+//! This is under numbering 1, and the search's modules follow the same board.
+//! On `0123`, the ranks begin `001`, `003`, `010`, `011`, `012`, `013`.
 //! Two maps of rows leave each of those as it is. Four leave `002`, and twelve `000`, so those come much later.
 //!
 //! Take `011/123/2..`, whose row 0 has rank 3. A `1` in the next cell completes the middle column, and that is refused:

@@ -1,4 +1,6 @@
-//! The order of the rows under numbering 2. Any order gives the right counts, and this one measured the fastest.
+//! The order of the rows under numbering 2. Stored runs depend on it, so it may not change.
+//!
+//! Any order would give the right totals. This one was the fastest of those that we measured.
 
 use std::cmp::Reverse;
 

@@ -108,8 +108,10 @@ impl LeastRow {
         let Some(mirror) = symmetries.mirror else {
             return symmetries.count;
         };
-        let image_number = self.lines.image_number(code, ROW_0, &self.lines.maps(Direction::Row).maps()[mirror.map]);
-        match (image_number / mirror.divisor).cmp(&(self.lines.board_number(code) / mirror.divisor)) {
+        let map = &self.lines.maps(Direction::Row).maps()[mirror.map];
+        let image_start = self.lines.image_number(code, ROW_0, map) / mirror.divisor;
+        let board_start = self.lines.board_number(code) / mirror.divisor;
+        match image_start.cmp(&board_start) {
             Ordering::Less => 0,
             Ordering::Equal => 2,
             Ordering::Greater => 1,

@@ -6,7 +6,7 @@
 //!
 //! ```text
 //! for each filling of the outer cells that closes no cycle:                      (the scalar search)
-//!     if more than 48 paths cross: make the far side's next cell an outer one
+//!     if too many paths cross: make the far side's next cell an outer one
 //!     number the paths that cross                                                roots
 //!     for each side: list its fillings that close no cycle                       fillings
 //!     for each first filling, from the shorter list, and each second one:        pairs
@@ -15,7 +15,7 @@
 //! ```
 //!
 //! In the census on `0123` the lists hold about 20 and 110 fillings, so each filling is made once and used many times.
-//! A permutation is two or three blocks of bytes, as in `perfect/blocks.rs`.
+//! A permutation is two or three vector blocks of 16 bytes, as in `perfect/blocks.rs`, so at most 48 paths may cross.
 //!
 //! The sides share no line, so each line test is made while a list is built (`line_verdicts`). A perfect pair in which
 //! no line ties is a hit, and is only counted. The others are *named*, by their codes, and have their ties broken.
@@ -33,7 +33,7 @@
 //! ```
 //!
 //! `↓` equals the inverse at rows 4 and 5, so each of those closes a *short cycle*, and the pair is *sifted* out. One
-//! comparison does that for a quarter of 16 pairs, and about three pairs in five end there. `→` equals it nowhere, so
+//! comparison does that for four rows of 16 pairs, and about three pairs in five end there. `→` equals it nowhere, so
 //! that pair is composed, by a shuffle. The result is the one cycle 0, 5, 4, 1, 2, 3:
 //!
 //! ```text

@@ -63,8 +63,17 @@ impl<S: Simd> Pairing<S> {
         }
     }
 
-    /// Tries every pair. At least two paths cross the cut, and they fit `QUARTERS`, which fit `BLOCKS`.
-    pub fn try_all<const BLOCKS: usize, const QUARTERS: usize>(
+    /// Tries every pair of fillings from the two tables. From 2 to 48 paths cross the cut.
+    pub fn try_all(&mut self, crossing: usize, tables: [&Nodes; 2], results: &mut impl PerfectPairs) {
+        match crossing {
+            ..=32 => self.try_batches::<2, 8>(tables, results),
+            33..=40 => self.try_batches::<3, 10>(tables, results),
+            41.. => self.try_batches::<3, 12>(tables, results),
+        }
+    }
+
+    /// The paths that cross fit `QUARTERS`, which fit `BLOCKS`.
+    fn try_batches<const BLOCKS: usize, const QUARTERS: usize>(
         &mut self,
         [firsts, seconds]: [&Nodes; 2],
         results: &mut impl PerfectPairs,
@@ -215,4 +224,106 @@ fn first_place(pair: Pair) -> usize {
 #[inline(always)]
 fn second_place(pair: Pair) -> usize {
     usize::from(pair as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::perfect::blocks::link_to;
+    use crate::simd::{Instructions, VectorTask};
+
+    /// By row, its label.
+    type Filling = Vec<usize>;
+
+    #[derive(Default)]
+    struct Count {
+        unnamed: u64,
+        named: u64,
+    }
+
+    impl PerfectPairs for Count {
+        fn wants_every_pair(&self) -> bool {
+            false
+        }
+
+        fn add_unnamed(&mut self, count: u64) {
+            self.unnamed += count;
+        }
+
+        fn add_pair(&mut self, _first: BoardCode, _second: BoardCode) {
+            self.named += 1;
+        }
+    }
+
+    fn has_tie(place: usize) -> bool {
+        place % 7 == 3
+    }
+
+    fn nodes_of(fillings: &[Filling], blocks: usize) -> Nodes {
+        let mut nodes = Nodes::default();
+        let room = nodes.rewrite(blocks, fillings.len().div_ceil(4), Default::default());
+        for (slot, filling) in fillings.iter().enumerate() {
+            for row in 0..blocks * BLOCK_BYTES {
+                let label = filling[row.min(filling.len() - 1)];
+                let block = &mut room.links[slot / 4 * blocks + row / BLOCK_BYTES].0[slot % 4];
+                block[row % BLOCK_BYTES] = link_to(label as u16, blocks);
+            }
+            room.live[slot] = LiveNode(slot as u16 | if has_tie(slot) { LiveNode::HAS_TIE } else { 0 });
+        }
+        nodes.keep_live(fillings.len());
+        nodes
+    }
+
+    fn is_one_cycle(first: &Filling, second: &Filling) -> bool {
+        let mut labels = std::iter::successors(Some(0), |&label| Some(second[first[label]])).skip(1);
+        labels.position(|label| label == 0) == Some(first.len() - 1)
+    }
+
+    /// Random ones, after those whose products have the longest paths through each block.
+    fn fillings(crossing: usize, count: usize, random: &mut fastrand::Rng) -> Vec<Filling> {
+        let rotation = |steps: usize| (0..crossing).map(|row| (row + steps) % crossing).collect();
+        let mut fillings: Vec<Filling> = vec![rotation(0), rotation(1), rotation(crossing - 1)];
+        fillings.resize_with(count, || {
+            let mut filling = rotation(0);
+            random.shuffle(&mut filling);
+            filling
+        });
+        fillings
+    }
+
+    struct CheckEveryCrossing;
+
+    impl VectorTask for CheckEveryCrossing {
+        type Output = ();
+
+        fn run<S: Simd>(self, simd: S) {
+            let mut random = fastrand::Rng::with_seed(48);
+            let mut pairing = Box::new(Pairing::new(simd));
+            for crossing in 2..=48 {
+                let firsts = fillings(crossing, random.usize(3..=2 * MAX_FIRSTS), &mut random);
+                let seconds = fillings(crossing, random.usize(3..=2 * MAX_SECONDS), &mut random);
+                let mut expected = Count::default();
+                for (first_place, first) in firsts.iter().enumerate() {
+                    for (second_place, second) in seconds.iter().enumerate() {
+                        let is_named = has_tie(first_place) || has_tie(second_place);
+                        let count = if is_named { &mut expected.named } else { &mut expected.unnamed };
+                        *count += u64::from(is_one_cycle(first, second));
+                    }
+                }
+
+                let blocks = crossing.div_ceil(BLOCK_BYTES).max(2);
+                let mut found = Count::default();
+                pairing.try_all(crossing, [&nodes_of(&firsts, blocks), &nodes_of(&seconds, blocks)], &mut found);
+                assert_eq!((found.unnamed, found.named), (expected.unnamed, expected.named), "{crossing} paths");
+            }
+        }
+    }
+
+    #[test]
+    fn the_pairs_that_are_one_cycle_are_found_however_many_paths_cross() {
+        for instructions in Instructions::available() {
+            let has_run = instructions.run(CheckEveryCrossing).is_some();
+            assert_eq!(has_run, instructions != Instructions::Scalar);
+        }
+    }
 }

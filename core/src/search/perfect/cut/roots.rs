@@ -42,7 +42,8 @@ impl Side {
                 let entries = simd.load(&Lanes(entries));
                 let is_below = simd.greater_signed(first_point, entries);
                 let is_above = simd.greater_signed(entries, last_point);
-                let crossing_here = simd.set_lanes(simd.or(is_below, is_above)) & real_points;
+                let is_outside = simd.or(is_below, is_above);
+                let crossing_here = simd.set_lanes(is_outside) & real_points;
                 simd.pack(exits, crossing_here, room_at(&mut self.exits, crossing));
                 crossing += simd.pack(entries, crossing_here, room_at(&mut self.entries, crossing));
                 exits = simd.add(exits, simd.splat(LANES as u16));

@@ -37,13 +37,14 @@ pub(in crate::search::perfect) struct CutSearch<S: Simd> {
 }
 
 impl<S: Simd> CutSearch<S> {
-    pub fn new(simd: S, layout: &Layout, cut: Cut) -> Self {
+    pub fn new(simd: S, layout: &Layout, filter: &SymmetryFilter, cut: Cut) -> Self {
         let base = layout.symbols().len();
         let suffix_cells = layout.suffix_cells();
         // In a short suffix, the far side gets its share of the cells too.
         let block_cells = cut.block_cells.min(suffix_cells.div_ceil(2));
         let cells_of_both = suffix_cells.min(cut.block_cells + cut.far_cells);
         let most_far_cells = digits_within(base, MAX_FILLINGS, MAX_FAR_CELLS).min(cells_of_both - block_cells);
+        assert!(filter.cells_apart_from(block_cells) >= most_far_cells, "a line of both sides would go untested");
         // Pairs of two blocks take half the time. That is worth a cell of the far side where the tables stay long.
         let has_long_tables = base > 5 || (base == 5 && layout.symmetries() == 1);
         Self {
@@ -81,7 +82,9 @@ impl<S: Simd> CutSearch<S> {
         self.simd.enable(
             #[inline(always)]
             || {
-                nodes.set_root(side.write_root(&self.sides[1 - index], links, &mut self.root), code);
+                let other_side = &self.sides[1 - index];
+                let root = side.write_root(other_side, links, &mut self.root);
+                nodes.set_root(root, code);
                 for height in side.heights().rev() {
                     let cell =
                         NextCell { increments: shard.all_increments(height), lines: &self.line_verdicts[height] };
@@ -101,11 +104,7 @@ impl<S: Simd> CutSearch<S> {
         // A first filling costs more to prepare, so those are from the shorter table.
         let mut tables = [&*self.fillings[0], &*self.fillings[1]];
         tables.sort_by_key(|table| table.live().len());
-        match crossing {
-            ..=32 => self.pairing.try_all::<2, 8>(tables, &mut hits),
-            33..=40 => self.pairing.try_all::<3, 10>(tables, &mut hits),
-            41.. => self.pairing.try_all::<3, 12>(tables, &mut hits),
-        }
+        self.pairing.try_all(crossing, tables, &mut hits);
     }
 }
 
