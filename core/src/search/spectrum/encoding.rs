@@ -67,7 +67,7 @@ impl Encoding for OneWord {
     type Loaded<S: Simd> = S::Words;
 
     const MAX_LABELS: usize = 1 << (u16::BITS - LENGTH_BITS);
-    const MAX_GROUP: usize = 12;
+    const MAX_GROUP: usize = 8;
 
     /// As signed numbers, the words descend from label 0.
     fn label_word(label: usize) -> u16 {

@@ -30,7 +30,7 @@ pub(super) fn in_groups<S: Simd, Task: GroupTask>(simd: S, vectors: usize, task:
                 }
             };
         }
-        for_sizes!(1 2 3 4 5 6 7 8 9 10 11 12);
+        for_sizes!(1 2 3 4 5 6 7 8);
         first_vector += group;
     }
 }
