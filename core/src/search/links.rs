@@ -57,9 +57,6 @@
 //! ```
 //!
 //! That is all nine, and the lengths add up to 81, so `011/123/231` is perfect.
-//!
-//! An eliminated point keeps its own links, so an elimination that closes no cycle can be undone in reverse order
-//! (Knuth's dancing links).
 
 use crate::game::Symbol;
 use crate::simd::BLOCK_BYTES;
@@ -246,9 +243,18 @@ impl Links {
         }
     }
 
-    /// Eliminates the points of the cell at `height`, but stops at one that would close a cycle. Gives how many it did.
+    /// Becomes `parent` with the cell at `height` eliminated, which must be its next. Tells whether no cycle closed.
     #[inline]
-    pub fn eliminate_until_cycle(&mut self, height: usize, moves: &[u16]) -> usize {
+    pub fn try_become_child(&mut self, parent: &Self, height: usize, moves: &[u16]) -> bool {
+        let points = (height + 1) * self.stride;
+        self.next[..points].copy_from_slice(&parent.next[..points]);
+        self.previous[..points].copy_from_slice(&parent.previous[..points]);
+        self.try_eliminate(height, moves)
+    }
+
+    /// Eliminates the cell at `height`, and tells whether no cycle closed. If one did, the links are spoilt.
+    #[inline]
+    pub fn try_eliminate(&mut self, height: usize, moves: &[u16]) -> bool {
         let first_point = height * self.stride;
         let mask = self.point_mask();
         let next = &mut self.next[..=mask];
@@ -257,29 +263,12 @@ impl Links {
             let exit_before = previous[(first_point + position) & mask];
             let exit = first_point + usize::from(moved);
             if usize::from(exit_before) == exit {
-                return position;
+                return false;
             }
             let entry_after = next[exit & mask];
             next[usize::from(exit_before) & mask] = entry_after;
             previous[usize::from(entry_after) & mask] = exit_before;
         }
-        moves.len()
-    }
-
-    /// Undoes the latest [`eliminate_until_cycle`](Self::eliminate_until_cycle), given the moves that it used.
-    #[inline]
-    pub fn restore_points(&mut self, height: usize, moves: &[u16]) {
-        let first_point = height * self.stride;
-        let mask = self.point_mask();
-        let next = &mut self.next[..=mask];
-        let previous = &mut self.previous[..=mask];
-        for (position, &moved) in moves.iter().enumerate().rev() {
-            let entry = first_point + position;
-            let exit = first_point + usize::from(moved);
-            let exit_before = previous[entry & mask];
-            let entry_after = next[exit & mask];
-            next[usize::from(exit_before) & mask] = entry as u16;
-            previous[usize::from(entry_after) & mask] = exit as u16;
-        }
+        true
     }
 }

@@ -20,8 +20,10 @@ pub(crate) struct PerfectSearch<'a> {
     moves_by_digit: Vec<Vec<u16>>,
     template_links: Links,
     template_closes_cycle: bool,
-    /// The links of the node in hand.
-    links: Links,
+    /// Room to eliminate a prefix.
+    prefix_links: Links,
+    /// By the number of undecided cells, the links of the node in hand and of its ancestors in the shard.
+    links: Vec<Links>,
     vector: Option<Box<dyn VectorSearch>>,
     /// The most undecided cells in a node that `vector` takes. Without it, 0.
     vector_cells: usize,
@@ -37,7 +39,8 @@ impl<'a> PerfectSearch<'a> {
             shard,
             sieve: Sieve::new(layout),
             moves_by_digit: moves_by_digit(layout),
-            links: template_links.clone(),
+            prefix_links: template_links.clone(),
+            links: vec![template_links.of_last_cells(layout.suffix_cells()); layout.suffix_cells() + 1],
             template_links,
             template_closes_cycle: !template_cycles.is_empty(),
             vector_cells: vector.as_ref().map_or(0, |vector| vector.cells()),
@@ -73,25 +76,27 @@ impl<'a> PerfectSearch<'a> {
         let Some(code) = self.shard.move_to(prefix) else {
             return;
         };
-        self.links.copy_from(&self.template_links, self.shard.free_cells());
+        self.prefix_links.copy_from(&self.template_links, self.shard.free_cells());
         for (height, digit) in self.shard.prefix_cells() {
             let moves = &self.moves_by_digit[digit];
-            if self.links.eliminate_until_cycle(height, moves) < moves.len() {
+            if !self.prefix_links.try_eliminate(height, moves) {
                 return;
             }
         }
-        self.descend(self.shard.suffix_cells(), code);
+        let suffix_cells = self.shard.suffix_cells();
+        self.links[suffix_cells].copy_from(&self.prefix_links, suffix_cells);
+        self.descend(suffix_cells, code);
         if let Some(vector) = &mut self.vector {
             vector.end_shard(&self.shard, &mut self.hits);
         }
         self.hits.end_shard(offset);
     }
 
-    /// Searches below the node in hand, on which no cycle has closed. Leaves the links as it found them.
+    /// Searches below the node in hand, on which no cycle has closed.
     fn descend(&mut self, undecided: usize, code: BoardCode) {
         if undecided <= self.vector_cells
             && let Some(vector) = &mut self.vector
-            && vector.try_take(undecided, &self.links, code, &self.shard, &mut self.hits)
+            && vector.try_take(undecided, &self.links[undecided], code, &self.shard, &mut self.hits)
         {
             return;
         }
@@ -100,21 +105,22 @@ impl<'a> PerfectSearch<'a> {
         for (digit, &increment) in self.shard.increments(height).iter().enumerate() {
             let child_code = code + increment;
             let moves = &self.moves_by_digit[digit];
-            if self.links.closes_at_once(height, moves) || !self.shard.filter().admits(height, child_code) {
+            let [.., child, links] = &mut self.links[..=undecided] else {
+                unreachable!("a cell is undecided");
+            };
+            if links.closes_at_once(height, moves) || !self.shard.filter().admits(height, child_code) {
                 continue;
             }
             if height == 0 {
-                if self.links.is_one_cycle(moves) && self.shard.filter().represents_class(child_code) {
+                if links.is_one_cycle(moves) && self.shard.filter().represents_class(child_code) {
                     self.hits.add(child_code);
                 }
                 continue;
             }
 
-            let points_eliminated = self.links.eliminate_until_cycle(height, moves);
-            if points_eliminated == moves.len() {
-                self.descend(undecided - 1, child_code);
+            if child.try_become_child(links, height, moves) {
+                self.descend(height, child_code);
             }
-            self.links.restore_points(height, &self.moves_by_digit[digit][..points_eliminated]);
         }
     }
 }

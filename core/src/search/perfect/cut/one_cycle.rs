@@ -41,7 +41,7 @@ pub(super) fn eliminate_third_block<S: Simd>(
     real_points: usize,
     [low, middle, mut third]: Permutations<S>,
 ) -> Permutations<S> {
-    for _ in 0..real_points.ilog2() {
+    for _ in 0..real_points.next_power_of_two().ilog2() {
         third = double::<S, false>(simd, third);
     }
     [pass_through_block::<S, false>(simd, low, third), pass_through_block::<S, false>(simd, middle, third), third]
@@ -68,7 +68,7 @@ pub(super) fn eliminate_middle_block<S: Simd, const BLOCKS: usize>(
 
 /// The set of those that are one cycle, from what [`eliminate_middle_block`] gave.
 #[inline(always)]
-pub(super) fn are_one_cycle<S: Simd>(simd: S, mut low: S::Bytes, eliminated: S::Bytes) -> u8 {
+pub(super) fn are_one_cycle<S: Simd>(simd: S, [mut low, eliminated]: [S::Bytes; 2]) -> u8 {
     for _ in 0..BLOCK_BYTES.ilog2() {
         low = simd.look_up(low, low);
     }

@@ -68,7 +68,8 @@ impl<S: Simd> Pairing<S> {
         match crossing {
             ..=32 => self.try_batches::<2, 8>(tables, results),
             33..=40 => self.try_batches::<3, 10>(tables, results),
-            41.. => self.try_batches::<3, 12>(tables, results),
+            41..=44 => self.try_batches::<3, 11>(tables, results),
+            45.. => self.try_batches::<3, 12>(tables, results),
         }
     }
 
@@ -167,12 +168,11 @@ impl<S: Simd> Pairing<S> {
                 }
             }
             if BLOCKS == 3 {
-                for permutations in &mut *round {
-                    [permutations[0], permutations[1]] = eliminate_middle_block::<S, BLOCKS>(simd, *permutations);
+                finish_three_blocks(simd, round, perfect);
+            } else {
+                for (&[low, eliminated, _], perfect) in round.iter().zip(perfect) {
+                    *perfect = are_one_cycle(simd, [low, eliminated]);
                 }
-            }
-            for (&[low, eliminated, _], perfect) in round.iter().zip(perfect) {
-                *perfect = are_one_cycle(simd, low, eliminated);
             }
         }
     }
@@ -199,6 +199,18 @@ impl<S: Simd> Pairing<S> {
         results.add_unnamed(unnamed_count);
         named_count
     }
+}
+
+/// The last two stages of the test. Each quad ends while the next begins, so that their chains of instructions overlap.
+#[inline(always)]
+fn finish_three_blocks<S: Simd>(simd: S, round: &[Permutations<S>], perfect: &mut [u8]) {
+    let mut earlier = eliminate_middle_block::<S, 3>(simd, round[0]);
+    for (&permutations, perfect) in round[1..].iter().zip(&mut *perfect) {
+        let later = eliminate_middle_block::<S, 3>(simd, permutations);
+        *perfect = are_one_cycle(simd, earlier);
+        earlier = later;
+    }
+    perfect[round.len() - 1] = are_one_cycle(simd, earlier);
 }
 
 /// Joins four sets of four into one set of 16.
