@@ -51,7 +51,8 @@ pub struct ServingOptions {
     pub has_only_own_worker: bool,
 }
 
-/// The owner of one state folder. Its methods are of five kinds: its life, users' and workers' calls, time, and disputes.
+/// The owner of one state folder. Its methods are of five kinds: its life, users' and workers' calls, time, and
+/// disputes.
 #[derive(Debug)]
 pub struct Coordinator {
     store: Store,

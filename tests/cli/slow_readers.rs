@@ -111,7 +111,8 @@ fn stalled_downloads_are_limited_and_leave_the_dashboard_and_exports_working() {
     let coordinator = sandbox.start_coordinator("--http 127.0.0.1:0");
     let url = coordinator.process.word_logged_after("dashboard is at ");
     let runtime = Runtime::new().unwrap();
-    // Under HTTP/2 a client can say how little it will take. Under HTTP/1 the system's buffers would take the whole list.
+    // Under HTTP/2 a client can say how little it will take. Under HTTP/1 the system's buffers would take the whole
+    // list.
     let endpoint = Endpoint::from_shared(url).unwrap().initial_stream_window_size(100);
     let mut channel = runtime.block_on(endpoint.connect()).unwrap();
     let mut get = |path: &str| {

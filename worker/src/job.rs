@@ -17,8 +17,8 @@ use rayon::ThreadPool;
 const CHUNK_TIME: Duration = Duration::from_millis(2);
 
 /// Each thread finishes its shard after a job has enough boards, and a large shard can hold half a million. So only a
-/// few threads search a task that keeps them all, or its result would not fit a message. Even one finds them faster than
-/// they can be stored.
+/// few threads search a task that keeps them all, or its result would not fit a message. Even one finds them faster
+/// than they can be stored.
 const MOST_THREADS_KEEPING_MANY: usize = 4;
 const MANY_BOARDS: u64 = 1_000_000;
 const BOARDS_IN_LARGE_SHARD: u64 = 1 << 22;

@@ -152,8 +152,8 @@ impl Folder {
         Ok(is_held(&self.lock_path())? && self.log_index_path().exists() && self.has_activity_file())
     }
 
-    /// Call it before connecting beside an owner. SQLite would replace a missing `-shm` with one that the owner does not
-    /// share, and two writers would then overwrite each other's commits.
+    /// Call it before connecting beside an owner. SQLite would replace a missing `-shm` with one that the owner does
+    /// not share, and two writers would then overwrite each other's commits.
     pub(super) fn check_has_log_index(&self) -> Result<(), Error> {
         let path = self.log_index_path();
         if !path.try_exists().map_err(Error::file(&path))? {

@@ -13,8 +13,8 @@
 //! | any other | Disputed | a computation contradicts it |
 //! | Passed, Disputed | Suspect | the author of that second computation is shut out |
 //!
-//! The coordinator [judges](super::dispute) a dispute, and whoever is wrong is *shut out*. That withdraws a worker's own
-//! results, whatever their status, and voids its audits of others.
+//! The coordinator [judges](super::dispute) a dispute, and whoever is wrong is *shut out*. That withdraws a worker's
+//! own results, whatever their status, and voids its audits of others.
 //!
 //! A run can have millions of results, so only the open audits are held here. Each transition takes the stored result,
 //! changes its status, and says whether it did. The caller then stores it again.
@@ -32,7 +32,7 @@ use super::source::{Author, Source};
 
 /// The share audited where there are several hosts and the user has named none.
 const DEFAULT_SHARE: f64 = 0.01;
-/// One audit in this many asks another machine for another kernel too. That is up to 45 times slower, but a kernel's
+/// One audit in this many asks another machine for another kernel too. That is up to 40 times slower, but a kernel's
 /// bug would spoil the same ranges on every machine.
 const AUDITS_PER_KERNEL_CHECK: u32 = 32;
 

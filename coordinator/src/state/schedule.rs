@@ -18,7 +18,7 @@ use super::lease::{Applicant, Purpose};
 /// A healthy lease waits behind one other and then runs, each within its budget. An older one is *overdue*, and another
 /// worker gets the same shards. Whichever of them finishes first counts.
 pub const OVERDUE_AGE: Duration = Duration::from_secs(10);
-/// An audit has no budget, and on the portable kernel it takes up to 45 times as long as a lease. So only at this age
+/// An audit has no budget, and on the portable kernel it takes up to 40 times as long as a lease. So only at this age
 /// is it duplicated ahead of waiting shards. A worker that would be idle duplicates it sooner.
 const OVERDUE_AUDIT_AGE: Duration = Duration::from_secs(180);
 /// A duplicate is overdue only after this many times as long as the lease that it copies. So work that is honestly slow

@@ -79,7 +79,8 @@ struct Process {
 #[derive(Debug, Default)]
 pub struct Workers {
     processes: BTreeMap<ProcessId, Process>,
-    /// The processes that are not lost, by their newest numbering. Every lease asks for this, so it is not counted afresh.
+    /// The processes that are not lost, by their newest numbering. Every lease asks for this, so it is not counted
+    /// afresh.
     in_contact: BTreeMap<Numbering, usize>,
     requests: BTreeMap<Numbering, Requests>,
     /// By id, since a supervisor restarts such a worker again and again.

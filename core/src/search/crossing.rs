@@ -4,13 +4,13 @@
 //!
 //! # Words
 //!
-//! The two *sides* are the *block* and the *far side*: `space/cut.rs` draws them. Many links lead from a side to itself,
-//! and matter only to that side. The others *cross* the cut, as many one way as the other.
+//! The two *sides* are the *block* and the *far side*: `space/cut.rs` draws them. Many links lead from a side to
+//! itself, and matter only to that side. The others *cross* the cut, as many one way as the other.
 //!
 //! - The links that leave a side are numbered, and are its *labels*. Those that enter it are its *rows*. So one side's
 //!   labels are the other's rows.
-//! - A *filling* of a side puts an arrow in each of its cells. It may close some cycles by itself. Apart from those, all
-//!   that it does is to lead from each row to a label, in so many half steps.
+//! - A *filling* of a side puts an arrow in each of its cells. It may close some cycles by itself. Apart from those,
+//!   all that it does is to lead from each row to a label, in so many half steps.
 //! - So a board's other cycles are those of two short permutations, one after the other. At 5×5 they have about 40
 //!   points in place of 625, and each filling's permutation serves every filling of the other side.
 //!

@@ -178,8 +178,8 @@ impl Links {
 
     // With lengths, for counting cycles.
 
-    /// Eliminates the cell at `height`, and writes the lengths of the cycles that close into `closed`, which must have a
-    /// place for each of the cell's points. Gives how many close.
+    /// Eliminates the cell at `height`, and writes the lengths of the cycles that close into `closed`, which must have
+    /// a place for each of the cell's points. Gives how many close.
     #[inline]
     pub fn eliminate(&mut self, height: usize, moves: &[u16], closed: &mut [u16]) -> usize {
         let first_point = height * self.stride;

@@ -54,7 +54,8 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn pack_flagged(self, words: [Words; 2], flags: [Words; 2], room: &mut [u16; 2 * LANES]) -> usize {
         // SAFETY: `self` proves that the CPU has AVX2. Each of the four rounds writes 8 words, and then moves on by at
-        // most 8, so all lie within the 32 of `room`. The compiler cannot see that, and this loop is a fifth of the work.
+        // most 8, so all lie within the 32 of `room`. The compiler cannot see that, and this loop is a fifth of the
+        // work.
         unsafe {
             // Narrowing to bytes interleaves the two by halves, so the halves are taken in that order.
             let flag_bytes = _mm256_packs_epi16(flags[0], flags[1]);

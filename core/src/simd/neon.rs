@@ -46,7 +46,10 @@ impl Simd for Neon {
             transmute::<[Block; 4], Bytes>([*blocks[0], *blocks[1], *blocks[2], *blocks[3]])
         }
         fn repeat(block: &Block) -> Bytes { transmute::<[Block; 4], Bytes>([*block; 4]) }
-        fn repeat_quarter(quarter: [u8; 4]) -> Bytes { [vreinterpretq_u8_u32(vdupq_n_u32(u32::from_le_bytes(quarter))); 4] }
+        fn repeat_quarter(quarter: [u8; 4]) -> Bytes {
+            let copies = vdupq_n_u32(u32::from_le_bytes(quarter));
+            [vreinterpretq_u8_u32(copies); 4]
+        }
         fn load_quad(blocks: &[Block; 4]) -> Bytes { transmute::<[Block; 4], Bytes>(*blocks) }
         fn store_quad(bytes: Bytes, blocks: &mut [Block; 4]) -> () { *blocks = transmute::<Bytes, [Block; 4]>(bytes) }
         fn transpose_quarters(vectors: [Bytes; 4]) -> [Bytes; 4] {

@@ -22,7 +22,7 @@ use crate::output::report_text::listed;
 use crate::output::terminal::print_either;
 
 /// The most by which the portable kernel is slower than a vector one, in the table of docs/performance.md.
-const WORST_SLOWDOWN: f64 = 45.0;
+const WORST_SLOWDOWN: f64 = 40.0;
 const SECONDS_WORTH_A_NOTICE: f64 = 1.0;
 /// Walking fewer boards than this again takes about a second.
 const BOARDS_WORTH_A_NOTICE: u64 = 100_000;

@@ -21,13 +21,13 @@
 //!         otherwise: send the other rows through all the pivots, and descend(those)
 //! ```
 //!
-//! A lane cannot look up a pivot of its own choice. So each path is offered every earlier pivot in turn, and takes it in
-//! the lanes where it leads there: a comparison, a mask and an addition. At 5×5 the last cell has about 15 pivots.
+//! A lane cannot look up a pivot of its own choice. So each path is offered every earlier pivot in turn, and takes it
+//! in the lanes where it leads there: a comparison, a mask and an addition. At 5×5 the last cell has about 15 pivots.
 //!
 //! # The example
 //!
-//! Take the cut of `crossing.rs`, and put `←` in the far cell. That makes every label a pivot. Follow two lanes, writing
-//! 5/3 for a path that leads to label 5 in 3 half steps:
+//! Take the cut of `crossing.rs`, and put `←` in the far cell. That makes every label a pivot. Follow two lanes,
+//! writing 5/3 for a path that leads to label 5 in 3 half steps:
 //!
 //! ```text
 //! pivot        0      1      2      3      4      5

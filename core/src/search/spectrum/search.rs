@@ -148,8 +148,8 @@ impl<S: Simd, E: Encoding> CutSearch<S, E> {
         total_weight
     }
 
-    /// Searches below a child that is no leaf. The cycles that its pivots close lie on all the boards there, so they are
-    /// counted afterwards, once for each kind of leaf.
+    /// Searches below a child that is no leaf. The cycles that its pivots close lie on all the boards there, so they
+    /// are counted afterwards, once for each kind of leaf.
     fn count_branch(&mut self, far_cells: usize, child: FarNode, context: &mut Context) -> u64 {
         self.contract(far_cells);
         let stack_height = self.earlier_leaves.len();

@@ -13,8 +13,8 @@
 //!   that becomes row 0.
 //! - A line map takes either rows or columns. The two kinds rename digits differently, since making a column into a row
 //!   swaps the vertical arrows with the horizontal ones. On `012` no symmetry does that, so only rows are tested.
-//! - The codes are put in order, and a code's place in that order, from 0, is its *rank*. Under numbering 1, the more maps
-//!   of rows leave a code as it is, the later it comes, since it causes more ties. Otherwise the lesser code comes
+//! - The codes are put in order, and a code's place in that order, from 0, is its *rank*. Under numbering 1, the more
+//!   maps of rows leave a code as it is, the later it comes, since it causes more ties. Otherwise the lesser code comes
 //!   first.
 //! - A line's *least image* is the row of least rank that a line map of its kind can make of it. That rank is the
 //!   line's *least rank*, and comes from a table.

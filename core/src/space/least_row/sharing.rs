@@ -4,9 +4,9 @@
 //! broken. If two lines tie, two images pass the line tests, and each is counted with half of the class's weight.
 //!
 //! Three tied lines would give thirds, and 400 is no multiple of 3. But the tied lines themselves can be told apart, by
-//! where they lie. A tied line's *pattern* is the places of all the tied lines, as seen from it. Only the *leaders*, which
-//! are the tied lines with the least pattern, share the weight. Lines that have one pattern are images of each other under
-//! the symmetries of the grid, so at 5×5 there are 1, 2, 4, 5 or 10 leaders, and each of those divides 400.
+//! where they lie. A tied line's *pattern* is the places of all the tied lines, as seen from it. Only the *leaders*,
+//! which are the tied lines with the least pattern, share the weight. Lines that have one pattern are images of each
+//! other under the symmetries of the grid, so at 5×5 there are 1, 2, 4, 5 or 10 leaders, and each of those divides 400.
 //! In the few classes whose shares would still not be whole numbers, the representative takes the whole weight.
 //!
 //! For example, let rows 0, 1 and 2 tie. Row 1 sees a tie on either side, and the others see two on one side:

@@ -12,8 +12,8 @@ const MAX_QUARTERS: usize = MAX_ROW_BLOCKS * BLOCK_BYTES / QUARTER;
 
 pub(super) const MAX_FIRSTS: usize = 32;
 pub(super) const MAX_SECONDS: usize = 240;
-/// The place of a second filling that only fills up vectors. Its rows all lead to label 1, which is a short cycle with any
-/// first filling, and is never one cycle.
+/// The place of a second filling that only fills up vectors. Its rows all lead to label 1, which is a short cycle with
+/// any first filling, and is never one cycle.
 pub(super) const SPARE_SECOND: usize = 255;
 
 /// A byte that equals no link of a filling.

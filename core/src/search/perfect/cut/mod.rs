@@ -1,8 +1,8 @@
 //! Perfect 5×5 boards, by meeting in the middle across the cut.
 //!
-//! Read `search/crossing.rs` first, for the words. No length is needed here. A filling that closes a cycle is of no use,
-//! and any other is just a permutation, from its side's rows to its labels. Two fillings make a perfect board exactly
-//! when their permutations compose to one cycle.
+//! Read `search/crossing.rs` first, for the words. No length is needed here. A filling that closes a cycle is of no
+//! use, and any other is just a permutation, from its side's rows to its labels. Two fillings make a perfect board
+//! exactly when their permutations compose to one cycle.
 //!
 //! ```text
 //! for each filling of the outer cells that closes no cycle:                      (the scalar search)
