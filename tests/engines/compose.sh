@@ -33,7 +33,8 @@ echo "the image has $(docker image inspect --format '{{.Size}}' "$project") byte
 expect "the image's user" "$(docker image inspect --format '{{.Config.User}}' "$project")" 65532:65532
 
 compose up --detach --no-build --scale worker=3
-ask submit --size 5 --name census >/dev/null
+# Under numbering 2 it would be complete before the faults were over.
+ask submit --size 5 --numbering 1 --name census >/dev/null
 within 120 holds '.progress.workers == 3 and .perfect != "0"' ask status census
 
 compose cp coordinator:/state/token .
