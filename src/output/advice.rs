@@ -134,6 +134,9 @@ pub fn on_fault(kind: FaultKind) -> &'static str {
 
 fn on_conflict(conflict: &Conflict) -> Option<String> {
     match conflict {
+        Conflict::DifferentRun { settings, .. } if settings[..] == ["numbering"] => {
+            Some("to resume it under its own numbering, leave out --numbering; or else give another --name".to_owned())
+        }
         Conflict::DifferentRun { settings, .. } => {
             Some(format!("to resume it, repeat its flags ({}), or else give another --name", flags_of(settings)))
         }

@@ -57,7 +57,7 @@ fn a_new_run_takes_the_newest_numbering_and_a_stored_one_keeps_its_own() {
 
     let part = sandbox.text(&format!("search {RUN} --name old --numbering 1 --part 0/2"));
     assert!(part.contains("0/2, by shard numbering 1"), "{part}");
-    sandbox.run(&format!("search {RUN} --name old --numbering 2")).expect(2, "with a different numbering;");
+    sandbox.run(&format!("search {RUN} --name old --numbering 2")).expect(2, "numbering, leave out --numbering");
     sandbox.run(&format!("search {RUN} --name old --seed 1")).expect(2, "with a different seed;");
 
     let resumed = sandbox.json(&format!("search {RUN} --name old"));

@@ -76,7 +76,8 @@ impl<S: Simd, E: Encoding> GroupTask for Finish<'_, '_, S, E> {
             writer.push_all(simd, simd.add(simd.load(&first_keys.longest), longest));
             // Each lane has its count and its longest cycle here. So this is the place to pick out any other boards
             // too, such as those with some property, or the first in a bin.
-            leaf.perfect[first_vector + member] = simd.set_lanes(simd.equal(count, simd.splat(1)));
+            let has_one_cycle = simd.equal(count, simd.splat(1));
+            leaf.perfect[first_vector + member] = simd.set_lanes(has_one_cycle);
         }
     }
 }

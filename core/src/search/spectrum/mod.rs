@@ -51,7 +51,7 @@
 //! | `table`, `leaf` | the loops over the lanes, for the earlier cells and for the last |
 //! | `encoding`, `lane_cycles`, `groups` | what those loops hold in registers |
 //! | `weights`, `keys`, `counters` | what each lane weighs under symmetry, and how it is added to the histograms |
-//! | `lanes_alone` | the slower way, a board at a time, for tables of spectra and for numbering 1 |
+//! | `lanes_alone` | the slower way, a board at a time, for tables of spectra and for ties that must be broken |
 
 mod block;
 mod choice;

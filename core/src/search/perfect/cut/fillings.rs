@@ -93,7 +93,7 @@ impl<S: Simd> Expander<S> {
     }
 }
 
-/// Stages 2 and 3 of `blocks.rs`: puts four arrows in the next cell of each parent, and follows its links out of it.
+/// Stage 2 of `blocks.rs`, which puts four arrows in the next cell of each parent, and stage 3 for its high block.
 #[inline(always)]
 fn eliminate_cell<S: Simd, const BLOCKS: usize, const FAR: bool>(
     simd: S,
@@ -118,7 +118,8 @@ fn eliminate_cell<S: Simd, const BLOCKS: usize, const FAR: bool>(
     }
 }
 
-/// Stage 4: sends each parent's other blocks through its eliminated cell. Refuses the children that closed a cycle.
+/// Stage 3 for the cell's low block, and stage 4, which sends the parent's other blocks through the cell. Refuses the
+/// children that closed a cycle.
 #[inline(always)]
 fn write_links<S: Simd, const BLOCKS: usize, const FAR: bool>(
     simd: S,
@@ -134,7 +135,8 @@ fn write_links<S: Simd, const BLOCKS: usize, const FAR: bool>(
         eliminate_block::<S, BLOCKS_PER_CELL, FAR>(simd, &mut cell, 0);
         let links = all_links.of(parent);
         for (block, child_links) in child.iter_mut().enumerate() {
-            let passed = pass_through_cell::<S, BLOCKS_PER_CELL, FAR>(simd, simd.repeat(links.block(block)), &cell);
+            let parent_links = simd.repeat(links.block(block));
+            let passed = pass_through_cell::<S, BLOCKS_PER_CELL, FAR>(simd, parent_links, &cell);
             simd.store_quad(passed, &mut child_links.0);
         }
         let survivors = simd.zero_blocks(on_cycle::<S, FAR>(simd, &cell));
@@ -180,7 +182,8 @@ fn write_live(
     let mut count: u32 = 0;
     for (parent, &verdict) in parents.iter().zip(verdicts) {
         let verdict = u32::from(verdict | spare_children);
-        let nodes = LIVE_NODES[verdict as usize] | first_slots | (FOUR_TIMES * u64::from(parent.tie_bit()));
+        let inherited_ties = FOUR_TIMES * u64::from(parent.tie_bit());
+        let nodes = LIVE_NODES[verdict as usize] | first_slots | inherited_ties;
         // All four are written, and the next quad overwrites the spare ones. A branch would be mispredicted.
         let start = count as usize;
         live[start..start + 4].copy_from_slice(&[0, 16, 32, 48].map(|shift| LiveNode((nodes >> shift) as u16)));

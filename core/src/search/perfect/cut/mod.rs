@@ -8,8 +8,8 @@
 //! for each filling of the outer cells that closes no cycle:                      (the scalar search)
 //!     if too many paths cross: make the far side's next cell an outer one
 //!     number the paths that cross                                                roots
-//!     for each side: list its fillings that close no cycle                       fillings
-//!     for each first filling, from the shorter list, and each second one:        pairs
+//!     for each side: list its fillings that close no cycle                       fillings, nodes
+//!     for each first filling, from the shorter list, and each second one:        pairs, batches
 //!         if some row of the second leads where the first leads back from: skip
 //!         otherwise, if the two compose to one cycle: count the board            one_cycle
 //! ```

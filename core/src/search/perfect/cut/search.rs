@@ -145,7 +145,8 @@ impl<S: Simd> VectorSearch for CutSearch<S> {
         if self.fill(0, links, code, shard) && self.fill(1, links, code, shard) {
             let filter = shard.filter();
             let open_symmetries = filter.open_symmetries(code);
-            let has_no_rival = filter.has_no_rival(filter.test_node(undecided, code), open_symmetries);
+            let outer_ties = filter.test_node(undecided, code);
+            let has_no_rival = filter.has_no_rival(outer_ties, open_symmetries);
             self.pair(crossing, Hits { filter, hits, outer_code: code, open_symmetries, has_no_rival });
         }
         true
@@ -180,6 +181,7 @@ impl PerfectPairs for Hits<'_, '_> {
     #[inline(always)]
     fn add_pair(&mut self, first: BoardCode, second: BoardCode) {
         let code = first + second - self.outer_code;
-        self.hits.add_if(self.filter.represents_class_of_size::<SIZE>(code, self.open_symmetries), code);
+        let is_hit = self.filter.represents_class_of_size::<SIZE>(code, self.open_symmetries);
+        self.hits.add_if(is_hit, code);
     }
 }
