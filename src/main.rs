@@ -32,6 +32,10 @@ use crate::output::failure::{self, bad_input};
 use crate::output::{logging, terminal};
 
 /// Count and find the perfect boards of the Coin Permutation Game
+///
+/// A board is an n×n torus of arrows, written row by row like 013/320/003, where 0 1 2 3 are ↓ → ↑ ←. Two coins take
+/// turns, and each moves along the arrow under the other. The board is perfect if they pass through all n⁴ pairs of
+/// cells before they repeat. A run is one search; it is saved as it goes, in a state folder.
 #[derive(Parser)]
 #[command(version, after_help = "Try:  coinperm search --size 5 --symbols 012")]
 struct Cli {
@@ -44,15 +48,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Give each board's cycles, whether it is perfect, its canonical form and its orbit size
+    /// Give a board's cycles, whether it is perfect, and how many boards are symmetric to it
     Check(check::Args),
-    /// Create a run, or resume it, and work on it here
+    /// Count the perfect boards, or every board's cycles, on this machine; the same command resumes
     Search(search::Args),
     /// Tabulate the perfect boards of several sizes and sets of symbols, exactly or by estimate
     Table(table::Args),
-    /// Check the notebook's four spectra, then find Cycle625 again by a real search
+    /// Confirm the four boards of the game's Wolfram notebook, and find Cycle625 again by a real search
     Reproduce(reproduce::Args),
-    /// Serve every run in a state folder to workers
+    /// Hand out the work of a state folder's runs to workers, and save their results
     Coordinator(coordinator::Args),
     /// Add a run to a coordinator
     Submit(submit::Args),
@@ -60,13 +64,13 @@ enum Command {
     Worker(worker::Args),
     /// Report on one run, or on all
     Status(status::Args),
-    /// List a coordinator's workers, and those that are shut out
+    /// List a coordinator's workers, and any that were caught computing wrongly
     Workers(workers::Args),
-    /// Stop leasing a run's shards, for now
+    /// Stop work on a run until it is resumed; its workers wait
     Pause(steer::Args),
-    /// Let a paused, cancelled or stopped run be leased again
+    /// Let workers go on with a paused, cancelled or stopped run
     Resume(steer::Args),
-    /// Stop leasing a run's shards, and keep its results
+    /// End work on a run, and keep its results
     Cancel(steer::Args),
     /// Remove a run, with all its results
     Delete(delete::Args),
@@ -74,9 +78,9 @@ enum Command {
     Export(export::Args),
     /// Write a run as one small file, to send, publish or keep as a backup
     Archive(archive::Args),
-    /// Fold archives, or other state folders, into this one
+    /// Add the results in archives, or in other state folders, to this state folder
     Merge(merge::Args),
-    /// Check a stored run's accounts, and recompute some of its shards on another kernel
+    /// Check that a stored run's results add up, and compute some of them again
     Verify(verify::Args),
     /// Print a perfect board of any odd size, by formula
     Construct(construct::Args),
@@ -84,9 +88,9 @@ enum Command {
     Sample(sample::Args),
     /// Draw a board, its state graph, its coins' paths, or its game
     Draw(draw::Args),
-    /// Solve a board's free-choice maze, or hunt for a long one
+    /// Solve a board as a maze, in which either coin may move, or hunt for a long maze
     Maze(maze::Args),
-    /// Time each kernel beside the plain walk, and check their answers
+    /// Time the search on this machine, and check its answers
     Bench,
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },

@@ -206,7 +206,7 @@ impl Coordinator {
             }
         }
         for loss in self.workers.expire(now) {
-            warn!(worker = %loss.worker, "a worker has gone silent; its shards will be leased again");
+            warn!(worker = %loss.worker, "a worker has gone silent; its shards will be handed out again");
             self.end_leases(&loss.worker, loss.leases);
         }
         for id in self.served_runs() {

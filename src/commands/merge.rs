@@ -20,7 +20,7 @@ pub struct Args {
     /// Merge only the run of this name
     #[arg(long, value_name = "NAME")]
     run: Option<String>,
-    /// Take the sound ranges of a damaged folder, and leave the others as gaps
+    /// Take what is sound from a damaged folder, and leave the rest to be searched again
     #[arg(long)]
     salvage: bool,
     #[command(flatten)]

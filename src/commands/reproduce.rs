@@ -28,7 +28,7 @@ const KEEP_EVERY_BOARD: u64 = u64::MAX;
 pub struct Args {
     #[command(flatten)]
     threads: Threads,
-    /// auto, scalar, avx2 or neon
+    /// The processor's instructions to search with: auto for the fastest, scalar for any processor, avx2 or neon
     #[arg(long, default_value = "auto")]
     kernel: Kernel,
 }

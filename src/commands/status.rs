@@ -28,7 +28,7 @@ pub struct Args {
     /// Keep reporting until the run ends, or every run has
     #[arg(long, conflicts_with = "shards")]
     watch: bool,
-    /// List the run's finished and leased ranges, and who has them
+    /// List each range of shards that is finished or being searched, and by whom
     #[arg(long)]
     shards: bool,
     #[command(flatten)]

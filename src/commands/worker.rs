@@ -20,7 +20,7 @@ const FIRST_PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Leave once no run has work left, leased or not
+    /// Leave once no run has work left, for this worker or any other
     #[arg(long)]
     exit_when_idle: bool,
     /// Give up on a coordinator that is out of reach for this long [default: 30s until it has answered; then never]

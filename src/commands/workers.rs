@@ -8,7 +8,7 @@ use crate::flags::source::SourceFlags;
 use crate::output::report_text::worker_rate;
 use crate::output::terminal::print_either;
 
-const HEADINGS: [&str; 8] = ["worker", "state", "kernel", "threads", "leases", "boards/s", "on run", "last contact"];
+const HEADINGS: [&str; 8] = ["worker", "state", "kernel", "threads", "ranges", "boards/s", "on run", "last contact"];
 
 #[derive(clap::Args)]
 pub struct Args {

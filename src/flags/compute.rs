@@ -39,7 +39,7 @@ impl Threads {
 pub struct Compute {
     #[command(flatten)]
     threads: Threads,
-    /// auto, scalar, avx2 or neon
+    /// The processor's instructions to search with: auto for the fastest, scalar for any processor, avx2 or neon
     #[arg(long, default_value = "auto")]
     kernel: Kernel,
     /// The name under which this machine's results are credited [default: the host's name and a number]

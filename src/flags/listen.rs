@@ -11,7 +11,7 @@ use crate::cluster::listen::{ListenOptions, Ports};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Serving")]
 pub struct ListenFlags {
-    /// Let workers join at this address; 0.0.0.0:7625 is every interface [default for coordinator: 127.0.0.1:7625]
+    /// Let workers join at this address; 0.0.0.0:7625 lets other machines in [default for coordinator: 127.0.0.1:7625]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     listen: Option<SocketAddr>,
     /// Serve the dashboard and /metrics at this address, such as 127.0.0.1:8080
@@ -23,7 +23,7 @@ pub struct ListenFlags {
     /// Also write the `join` file here, for workers that should not see the state folder
     #[arg(long, value_name = "FILE")]
     join_file: Option<PathBuf>,
-    /// Use TLS on loopback too; elsewhere it is the default, with a certificate made in the state folder
+    /// Encrypt with TLS even at 127.0.0.1; elsewhere that is the default, with a certificate made in the state folder
     #[arg(long)]
     tls: bool,
     /// Use TLS with this PEM certificate
@@ -32,7 +32,7 @@ pub struct ListenFlags {
     /// The PEM key of that certificate
     #[arg(long, value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
-    /// Serve plain text beyond loopback, which shows the token to the network
+    /// Serve other machines unencrypted, which shows the token to the network
     #[arg(long, conflicts_with_all = ["tls", "tls_cert"])]
     plaintext: bool,
 }

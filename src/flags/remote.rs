@@ -14,10 +14,10 @@ pub struct RemoteFlags {
     /// The coordinator, as host:port or https://host:port [env: COINPERM_COORDINATOR]
     #[arg(long, value_name = "URL")]
     coordinator: Option<String>,
-    /// Read the token from this file; - is standard input [env: COINPERM_TOKEN holds the token itself]
+    /// Read the token, which is the coordinator's password, from this file; - is standard input [env: COINPERM_TOKEN holds the token itself]
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
-    /// Read the address, pin and worker token from a coordinator's `join` file; - is standard input
+    /// Reach the coordinator as its `join` file says, with a worker's rights; - is standard input
     #[arg(long, value_name = "FILE")]
     join: Option<PathBuf>,
     /// Trust only the TLS certificate with this SHA-256 fingerprint [env: COINPERM_PIN]
@@ -26,7 +26,7 @@ pub struct RemoteFlags {
     /// Trust TLS certificates signed by those in this PEM file
     #[arg(long, value_name = "FILE")]
     ca_cert: Option<PathBuf>,
-    /// Allow plain text beyond loopback, which shows the token to the network
+    /// Allow an unencrypted connection to another machine, which shows the token to the network
     #[arg(long)]
     plaintext: bool,
 }

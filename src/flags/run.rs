@@ -21,7 +21,7 @@ const HASH_BYTES: usize = 4;
 #[derive(clap::Args)]
 #[command(next_help_heading = "What to search")]
 pub struct RunFlags {
-    /// The number of rows, 1 to 11, or to 15 for an estimate [default: the template's]
+    /// The number of rows and of columns, 1 to 11, or to 15 for an estimate [default: the template's]
     #[arg(long, value_name = "N", value_parser = number::size)]
     size: Option<usize>,
     /// The arrows that a free cell may hold: any of 0 to 7, which are ↓ → ↑ ← ↘ ↗ ↖ ↙
@@ -42,30 +42,30 @@ pub struct RunFlags {
     /// How the coins move: sequential or simultaneous
     #[arg(long, default_value_t)]
     rule: Rule,
-    /// In spectrum mode, also count the boards of each distinct spectrum, if there are at most --max-spectra
+    /// In spectrum mode, also count the boards of each spectrum, which is a list of cycle lengths
     #[arg(long)]
     spectra: bool,
     /// With more distinct spectra than this, their table is dropped; at most 400,000 up to size 4, 200,000 up to 7,
     /// and 75,000 beyond
     #[arg(long, value_name = "N", default_value_t = MAX_SPECTRA, value_parser = number::whole::<usize>)]
     max_spectra: usize,
-    /// Visit every board, and not one of each class; the totals are the same. An estimate ignores this
+    /// Visit every board, and not one of each class of symmetric boards; the totals are the same. An estimate ignores this
     #[arg(long)]
     no_symmetry: bool,
-    /// Picks the order of the shards, or the samples of an estimate
+    /// Picks the order of the shards, which are the numbered pieces of a search, or the samples of an estimate
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = number::whole::<u64>)]
     seed: u64,
-    /// How many perfect boards to store, or matches of --where. A search stores one for each class
+    /// How many perfect boards to store, or matches of --where. A search stores one of each class of symmetric boards
     #[arg(long, value_name = "N|all", default_value_t = DEFAULT_KEEP, value_parser = keep)]
     keep: Keep,
-    /// The version of what a shard number means [default: a stored run's own, or else the newest]
+    /// How the search is cut into shards: 2 is faster, and 1 fits the first release's parts and workers [default: a stored run's own, or else the newest]
     #[arg(long, value_name = "N", value_parser = numbering)]
     numbering: Option<Numbering>,
     /// The run's name [default: made from the flags above, so that the same command resumes]
     #[arg(long)]
     name: Option<String>,
 
-    /// Search only part I, from 0 to N−1, of the shards; `merge` joins the parts
+    /// Cut the search into N parts, and do only part I, from 0 to N−1; `merge` joins the parts
     #[arg(long, value_name = "I/N", value_parser = part, help_heading = LIMITS_HEADING)]
     part: Option<Part>,
     /// Stop after this long: 90s, 20m, 2h
@@ -77,7 +77,7 @@ pub struct RunFlags {
     /// Stop an estimate once its 95% interval is this narrow on each side: 1%, or 0.01
     #[arg(long, value_name = "SHARE", allow_hyphen_values = true, help_heading = LIMITS_HEADING)]
     precision: Option<Precision>,
-    /// The share of the work to compute twice, 0 to 1 [default: 0.01 where there are several machines]
+    /// The share of the work to compute twice, to catch a faulty machine: 0 to 1 [default: 0.01 where there are several machines]
     #[arg(long, value_name = "FRACTION", value_parser = number::share, help_heading = LIMITS_HEADING)]
     audit: Option<f64>,
     /// This run's share of a coordinator's workers, relative to its other runs

@@ -14,7 +14,7 @@ use crate::flags::remote::RemoteFlags;
 
 #[derive(clap::Args)]
 pub struct StateFlag {
-    /// The state folder; where it is only read, an archive will do [env: COINPERM_STATE] [default: ./coinperm-state]
+    /// The folder in which runs are saved. A command that only reads also takes an archive [env: COINPERM_STATE] [default: ./coinperm-state]
     #[arg(long, value_name = "DIR", help_heading = None::<&str>)]
     state: Option<PathBuf>,
 }

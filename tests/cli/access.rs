@@ -44,7 +44,7 @@ fn the_worker_token_can_neither_steer_nor_read() {
     sandbox.text(&format!("submit --size 3 --name job {remote} --token-file served/token"));
     for command in ["cancel job", "submit --size 3", "status", "export job"] {
         let exit = sandbox.run(&format!("{command} {remote} --token-file served/worker-token"));
-        exit.expect(1, "can only lease and report");
+        exit.expect(1, "can only take work");
     }
 }
 

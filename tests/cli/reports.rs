@@ -101,7 +101,7 @@ fn total_variation(shares: &Value, exact: &Value) -> f64 {
     sum / 2.0
 }
 
-/// These are the worst seeds of the table in docs/mathematics.md.
+/// These are the worst seeds of the table in docs/method.md.
 #[test]
 fn a_samples_shares_can_be_far_off_and_every_form_of_them_says_so() {
     let sandbox = Sandbox::new();

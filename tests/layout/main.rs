@@ -3,6 +3,7 @@
 mod claims;
 mod cycles;
 mod imports;
+mod links;
 mod source;
 mod tokens;
 

@@ -201,7 +201,7 @@ impl<Pool: Searching, Time: Clock> WorkLoop<Pool, Time> {
                 self.searches.forget(id);
             }
         } else if has_results {
-            warn!("the last results could not be handed in; their shards will be leased again");
+            warn!("the last results could not be handed in; their shards will be searched again");
         }
     }
 }

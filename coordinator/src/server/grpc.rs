@@ -86,7 +86,7 @@ fn authorize(tokens: &Tokens, needed: Role, request: Request<()>) -> Result<Requ
         return Err(Status::unauthenticated(message));
     };
     if role < needed {
-        let message = "the worker token can only lease and report; use the coordinator's own token";
+        let message = "the worker token can only take work and hand in results; use the coordinator's own token";
         return Err(Status::permission_denied(message));
     }
     Ok(request)

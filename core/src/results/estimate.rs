@@ -1,6 +1,6 @@
 //! The perfect boards of a whole space, estimated from some of its shards, or from samples.
 //!
-//! The formulas are in `docs/mathematics.md` and `docs/estimates.md`.
+//! The formulas are in `docs/method.md` and `docs/estimates.md`.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;

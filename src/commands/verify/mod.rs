@@ -31,7 +31,7 @@ const BOARDS_WORTH_A_NOTICE: u64 = 100_000;
 pub struct Args {
     /// The run
     name: String,
-    /// How many stored ranges to recompute. They are drawn at random, by their work
+    /// How many stored ranges of shards to recompute. They are drawn at random, the costlier ones more often
     #[arg(long, value_name = "N|all", default_value = "3", value_parser = sample)]
     sample: usize,
     /// Only show and recompute the stored ranges that hold these shards; `status --shards` lists them
