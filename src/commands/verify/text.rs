@@ -99,7 +99,7 @@ fn established_by_accounts(report: &Report, accounts: &Accounts, is_archive: boo
     let totals = if is_archive { "The report's counts are their sums." } else { "They add up to the stored totals." };
     let mut sentences = vec![
         "What is stored passes its checksums.".to_owned(),
-        format!("The results, of {ranges}, obey the laws of a tally, and never overlap. {totals}"),
+        format!("The results, of {ranges}, are each consistent, and never overlap. {totals}"),
     ];
     if report.gap_count == 0 {
         sentences.push("They cover the whole space.".to_owned());
