@@ -10,7 +10,7 @@ use crate::read::fault::Fault;
 use crate::read::limits::MAX_LABELLED_SIZE;
 use crate::read::row::{Form, Row};
 use crate::read::sink::{Sink, check_even};
-use crate::read::token::{Token, is_square};
+use crate::read::token::{Token, fills_likely_board, is_square};
 
 /// From this width on, spaced cells are far likelier to be a whole board than one row of a board.
 const LIKELY_FLAT_WIDTH: usize = 25;
@@ -63,8 +63,8 @@ impl<'a> Block<'a> {
             return self.sink.deliver_flat(&row);
         }
         self.rows.push(row);
-        let most_rows_of_labelled_grid = self.rows[0].width() + 1;
-        if self.rows.len() > most_rows_of_labelled_grid || is_wider_than_any_grid {
+        let most_rows = if self.is_column() { MAX_LABELLED_SIZE } else { self.rows[0].width() + 1 };
+        if self.rows.len() > most_rows || is_wider_than_any_grid {
             self.deliver_early()?;
         }
         Ok(())
@@ -115,7 +115,7 @@ impl<'a> Block<'a> {
         if !self.rows.is_empty() {
             self.drop_labels()?;
             match self.reading()? {
-                Reading::Grid => self.sink.deliver_grid(&self.rows)?,
+                Reading::Grid => self.deliver_grid(self.rows.len())?,
                 Reading::BoardEach => self.deliver_each_row()?,
             }
         }
@@ -136,8 +136,22 @@ impl<'a> Block<'a> {
         if self.origin == Origin::List || self.has_gap {
             return Err(refusal(self.rows[width].at, Fault::RowTooMany { width }));
         }
-        let grid: Vec<Row> = self.rows.drain(..width).collect();
+        self.deliver_grid(width)
+    }
+
+    /// Delivers the first rows. In a table, they must be all on one line, or each on its own.
+    fn deliver_grid(&mut self, height: usize) -> Result<()> {
+        let grid: Vec<Row> = self.rows.drain(..height).collect();
+        let line_breaks = grid.windows(2).filter(|pair| !pair[0].at.shares_line(pair[1].at)).count();
+        if self.origin == Origin::Table && line_breaks != 0 && line_breaks != height - 1 {
+            return Err(refusal(grid[0].at, Fault::SideBySide));
+        }
         self.sink.deliver_grid(&grid)
+    }
+
+    /// Whether the rows are lines of one cell each.
+    fn is_column(&self) -> bool {
+        self.origin == Origin::Table && self.rows.iter().all(|row| row.cells.len() == 1)
     }
 
     fn deliver_each_row(&mut self) -> Result<()> {
@@ -192,6 +206,9 @@ impl<'a> Block<'a> {
         if self.rows.iter().all(Row::is_two_by_two) {
             let could_be_steps = height == 2 && self.rows.iter().all(|row| row.symbols().is_ok());
             return if could_be_steps { Err(refusal(first.at, Fault::BoardsOrSteps)) } else { Ok(Reading::BoardEach) };
+        }
+        if self.is_column() && (fills_likely_board(height) || height > MAX_LABELLED_SIZE) {
+            return Err(refusal(first.at, Fault::ColumnOfCells));
         }
         if width == 1 && first.form != Form::Pairs {
             // A list such as {{0}, {1}} is a column, and no list of boards.

@@ -152,6 +152,12 @@ impl Line {
     }
 
     fn end_lists(&mut self, block: &mut Block) -> Result<()> {
+        // SciPy prints `(0, 1)  3`, and Octave `(1, 2) -> 3`.
+        if let [place] = &self.pairs[..]
+            && self.tokens.last().is_some_and(Token::is_cell)
+        {
+            return Err(refusal(place.at, Fault::SparseEntry));
+        }
         self.push_pairs(block)?;
         read_beside_list(&self.tokens, block)
     }

@@ -14,8 +14,8 @@ pub enum Fault {
     // Of the text.
     #[error("this is not a text file; save a spreadsheet as CSV")]
     NotText,
-    #[error("this comment is never closed with `*)`")]
-    UnclosedComment,
+    #[error("this comment is never closed with `{closer}`")]
+    UnclosedComment { closer: &'static str },
     #[error("this quote is never closed")]
     UnclosedQuote,
     #[error("there is text but no board; write one like 013/320/003, or name one of {}", notebook_names())]
@@ -48,6 +48,8 @@ pub enum Fault {
     WrongSize { stated: i32, size: usize },
     #[error("this matrix was printed a few columns at a time; print it in a wider window")]
     SplitColumns,
+    #[error("this looks like an entry of a sparse matrix; print the matrix in full")]
+    SparseEntry,
     #[error(transparent)]
     NotABoard(BoardError),
 
@@ -58,6 +60,10 @@ pub enum Fault {
         size = width.isqrt()
     )]
     BoardsOrRows { width: usize },
+    #[error("these rows could be of boards that stand side by side; put one board below another")]
+    SideBySide,
+    #[error("this column could be one board, by rows or by columns, or many 1×1 boards; print it as a matrix")]
+    ColumnOfCells,
     #[error("among larger boards, this may be only a number or a label; put # before it, or check it by itself")]
     StrayNumbers,
     #[error("these could be three prompts, or a board of arrows; delete them, or write 111/111/111")]

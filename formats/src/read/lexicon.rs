@@ -19,12 +19,12 @@ pub enum Kind {
     #[regex(r"[,\t|&]")]
     Separator,
     /// This ends a row in MATLAB, Julia, PARI and LaTeX, but is a separator in some CSV files.
-    #[regex(r";|\\\\(\[[0-9.]+[a-z]+\])?")]
+    #[regex(r";|\\cr|\\\\(\[[0-9.]+[a-z]+\])?", priority = 10)]
     RowEnd,
     /// This makes a label or a key of what comes before it.
     #[regex(r"=|:|:=|->|<-|=>")]
     LabelMark,
-    #[regex(r"[(\[{]|<\||\\begin(?&matrix)(?&columns)?")]
+    #[regex(r"[(\[{]|<\||\\begin(?&matrix)(?&columns)?|\\pmatrix\{")]
     Open,
     #[regex(r"[)\]}]|\|>|\\end(?&matrix)")]
     Close,
@@ -32,8 +32,9 @@ pub enum Kind {
     Quote,
     #[token("#")]
     LineComment,
-    #[token("(*")]
-    WolframComment,
+    /// The start of one of the [`BLOCK_COMMENTS`]. A rule such as `#====` is none.
+    #[regex(r"\(\*|/\*|#=\s|%\{\s", priority = 10)]
+    BlockComment,
     /// Any other text, operators included. After the plain words come `^v<>`, `\uparrow`, `\[UpArrow]`, `<pre>`, and
     /// R's numbers of columns and rows, `[,1]` and `[1,]`.
     #[regex(
@@ -61,6 +62,9 @@ pub enum Prompt {
     #[regex(r"[⎡⎢⎣⎛⎜⎝]|[0-9]+×[0-9]+ (Matrix|Array)\{[A-Za-z0-9, ]+\}:|```[a-z]*|sep=[,;|\t]")]
     Decoration,
 }
+
+/// How a comment opens and closes in the Wolfram Language, PARI, Julia and MATLAB.
+pub const BLOCK_COMMENTS: [(&str, &str); 4] = [("(*", "*)"), ("/*", "*/"), ("#=", "=#"), ("%{", "%}")];
 
 /// In the order of the symbols that they stand for.
 pub const ASCII_ARROWS: &str = "v>^<";

@@ -280,5 +280,5 @@ impl ListReader<'_, '_, '_> {
 
 fn closes(closer: &str, opener: &str) -> bool {
     let is_latex = opener.starts_with('\\') && closer.starts_with('\\');
-    is_latex || matches!((opener, closer), ("(", ")") | ("[", "]") | ("{", "}") | ("<|", "|>"))
+    is_latex || matches!((opener, closer), ("(", ")") | ("[", "]") | ("{" | r"\pmatrix{", "}") | ("<|", "|>"))
 }

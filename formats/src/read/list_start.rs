@@ -66,7 +66,7 @@ fn holds_list(open: Token, ahead: impl Iterator<Item = Token>, is_expected: bool
             Kind::Open => depth += 1,
             Kind::Close if depth == 1 => return is_first_member && is_expected && !is_call,
             Kind::Close => depth -= 1,
-            Kind::Newline | Kind::LineComment | Kind::WolframComment => return is_first_member || is_call,
+            Kind::Newline | Kind::LineComment | Kind::BlockComment => return is_first_member || is_call,
             // An object starts with a key.
             _ if last.text == "{" && is_expected && !is_call => return true,
             _ if is_first_member && token.is_cells() && (is_expected || depth > 1) => return true,

@@ -20,6 +20,10 @@ impl Position {
         self.column == 1
     }
 
+    pub(super) fn shares_line(self, other: Self) -> bool {
+        self.line == other.line
+    }
+
     /// Where `text` ends, if it starts here.
     pub(super) fn after(mut self, text: &str) -> Self {
         for character in text.chars() {

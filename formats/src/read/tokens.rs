@@ -4,7 +4,7 @@ use logos::Logos;
 
 use crate::read::error::{Result, refusal};
 use crate::read::fault::Fault;
-use crate::read::lexicon::{Kind, Prompt};
+use crate::read::lexicon::{BLOCK_COMMENTS, Kind, Prompt};
 use crate::read::limits::MAX_WORD_BYTES;
 use crate::read::text::Text;
 use crate::read::token::{Token, is_ascii_arrow, with_plain_arrows};
@@ -93,7 +93,7 @@ impl<'a> Tokens<'a> {
                     let length = text.len();
                     self.text.advance(length);
                 }
-                Kind::WolframComment => self.skip_wolfram_comment()?,
+                Kind::BlockComment => self.skip_block_comment()?,
                 _ if text.len() > MAX_WORD_BYTES => return Err(refusal(at, Fault::WordTooLong)),
                 _ => return Ok(Token::new(kind, text, at, is_spaced)),
             }
@@ -117,23 +117,25 @@ impl<'a> Tokens<'a> {
         Ok(())
     }
 
-    /// Skips a `(* comment *)`, which may hold others.
-    fn skip_wolfram_comment(&mut self) -> Result<()> {
+    /// Skips a `(* comment *)` or its like, which may hold others.
+    fn skip_block_comment(&mut self) -> Result<()> {
         let start = self.text.position();
+        let rest = self.text.rest()?;
+        let marks = BLOCK_COMMENTS.into_iter().find(|(opener, _)| rest.starts_with(opener));
+        let (opener, closer) = marks.expect("the lexer knows the same openers");
         let mut depth = 0_u64;
         loop {
             let rest = self.text.rest()?;
-            let length = match rest.as_bytes() {
-                [] => return Err(refusal(start, Fault::UnclosedComment)),
-                [b'(', b'*', ..] => {
-                    depth += 1;
-                    "(*".len()
-                }
-                [b'*', b')', ..] => {
-                    depth -= 1;
-                    "*)".len()
-                }
-                _ => rest.ceil_char_boundary(1),
+            let length = if rest.is_empty() {
+                return Err(refusal(start, Fault::UnclosedComment { closer }));
+            } else if rest.starts_with(opener) {
+                depth += 1;
+                opener.len()
+            } else if rest.starts_with(closer) {
+                depth -= 1;
+                closer.len()
+            } else {
+                rest.ceil_char_boundary(1)
             };
             self.text.advance(length);
             if depth == 0 {

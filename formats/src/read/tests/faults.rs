@@ -39,6 +39,13 @@ fn faults_are_named_and_placed() {
         ("matrix(2, 8, [0,1,3,3,2,0,0,0,3,0,0,0,0,0,0,0])", "line 1, column 11: this gives the size 8"),
         ("[0 1 3 3 2 0 0 0\n 3 0 0 0 0 0 0 0]", "line 1, column 2: a board is square"),
         ("Columns 1 through 2\n0 1\n2 3\n0 1\n2 3", "line 1, column 1: this matrix was printed a few columns"),
+        ("[0 1 3] [2 3 3]\n[3 2 0] [0 3 0]\n[0 0 3] [1 3 0]", "line 1, column 1: these rows could be of boards"),
+        ("013 233\n320 030\n003 130", "line 1, column 1: these rows could be of boards"),
+        ("C =\n0\n3\n0\n1\n2\n0\n3\n0\n3", "line 2, column 1: this column could be one board"),
+        (&"0\n".repeat(33 * 33), "line 1, column 1: this column could be one board"),
+        ("  (2, 1) -> 3\n  (3, 1) -> 1", "line 1, column 3: this looks like an entry of a sparse matrix"),
+        ("  (0, 1)\t1\n  (0, 2)\t3", "line 1, column 3: this looks like an entry of a sparse matrix"),
+        ("%{\n013/320/003", "line 1, column 1: this comment is never closed with `%}`"),
         ("(* open", "line 1, column 1: this comment is never closed"),
         ("PK\x03\x04", "line 1, column 3: this is not a text file"),
     ];

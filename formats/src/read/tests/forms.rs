@@ -122,13 +122,16 @@ fn what_other_systems_print_and_take_is_read() {
         "B = [0 1 3; 3 2 0; 0 0 3] % 3x3",
         "0 1 3 % top\n3 2 0\n0 0 3",
         "Int8[0 1 3; 3 2 0; 0 0 3]",
+        "%{\n[2 3 3; 0 3 0; 1 3 0]\n%}\n[0 1 3; 3 2 0; 0 0 3]",
+        "#=====\n#= old: [2 3 3; 0 3 0; 1 3 0]\n=#\n[0 1 3; 3 2 0; 0 0 3]",
         "B = [0 1 3\n     3 2 0\n     0 0 3]",
         "% found today\nB = [0 1 3; ... \n 3 2 ...\n 0; % the middle\n 0 0 3]; % best",
         ">> B\n\nB =\n\n     0     1     3\n     3     2     0\n     0     0     3\n\n>> ",
     ];
     let gap_and_pari = [
         "gap> B := [ [ 0, 1, 3 ], \n> [ 3, 2, 0 ], [ 0, 0, 3 ] ];;",
-        "? B = [0,1,3;3,2,0;0,0,3]",
+        "? B = [0,1,3;3,2,0;0,0,3] /* not 233/030/130 */",
+        "\\pmatrix{\n 0&1&3\\cr\n 3&2&0\\cr\n 0&0&3\\cr\n }",
         "%1 = \n[0 1 3]\n\n[3 2 0]\n\n[0 0 3]\n\n(10:15) gp > ",
     ];
     let latex = [
@@ -182,6 +185,7 @@ fn shapes_that_resemble_others_are_told_apart() {
     assert_all_read_as(&["{{{1,0},{0,1}},{{-1,0},{0,-1}}}", "0123"], &["01/23"]);
     assert_all_read_as(&["{{{1,0},{0,1}},{{2,0},{0,1}}}"], &["10/01", "20/01"]);
     assert_all_read_as(&["1", "{{1}}", "{{{0,1}}}"], &["1"]);
+    assert_all_read_as(&[&"1\n".repeat(8)], &["1"; 8]);
     assert_all_read_as(&["", "# nothing\n", "{}", "[]", "board,size\n"], &[]);
     assert_all_read_as(&[&"013320003\n".repeat(18)], &[FIRST; 18]);
     let nine_by_nine = ["013320003"; 9].join("/");
