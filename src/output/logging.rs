@@ -1,14 +1,17 @@
 //! Logs on standard error, as text or as one JSON object a line.
 //!
 //! `COINPERM_LOG` names the level, and `COINPERM_LOG_FORMAT` is `text` or `json`. Both forms show an event's fields,
-//! and those of the spans that it is in.
+//! and those of the spans that it is in. In JSON there is no progress bar, unless `COINPERM_LOG_PROGRESS` is 1. Each
+//! new state of the bar is then a line like `{"progress":"[==>   ] 40%"}`, for a program to show in its own way.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
-use std::{env, fmt};
+use std::{env, fmt, mem};
 
-use indicatif::ProgressDrawTarget;
+use indicatif::{ProgressDrawTarget, TermLike};
+use serde_json::json;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::Writer;
@@ -19,6 +22,8 @@ use crate::output::terminal::{BARS, StandardError};
 
 const LEVEL_VARIABLE: &str = "COINPERM_LOG";
 const FORMAT_VARIABLE: &str = "COINPERM_LOG_FORMAT";
+const PROGRESS_VARIABLE: &str = "COINPERM_LOG_PROGRESS";
+const MOST_PROGRESS_LINES_PER_SECOND: u8 = 10;
 /// The target of a command's last words, which no level hides.
 const LAST_WORDS: &str = "coinperm::last_words";
 
@@ -57,7 +62,7 @@ pub fn final_error(label: &str, message: &str, exit_code: u8) {
 /// Says something about a command's result that is no part of it, whatever the level.
 pub fn final_remark(message: &str) {
     if is_json() {
-        tracing::info!(target: LAST_WORDS, "{message}");
+        tracing::info!(target: LAST_WORDS, remark = true, "{message}");
     } else {
         write_plain_line(message);
     }
@@ -80,7 +85,7 @@ fn start_text() {
 
 fn start_json() {
     IS_JSON.store(true, Ordering::Relaxed);
-    BARS.set_draw_target(ProgressDrawTarget::hidden());
+    BARS.set_draw_target(json_progress_target());
     let layer = tracing_subscriber::fmt::layer()
         .json()
         .flatten_event(true)
@@ -91,6 +96,14 @@ fn start_json() {
         .with_timer(Timestamp::Milliseconds)
         .with_writer(|| StandardError);
     tracing_subscriber::registry().with(layer.with_filter(filter())).init();
+}
+
+fn json_progress_target() -> ProgressDrawTarget {
+    if env::var_os(PROGRESS_VARIABLE).is_some_and(|value| value == "1") {
+        ProgressDrawTarget::term_like_with_hz(Box::<ProgressLines>::default(), MOST_PROGRESS_LINES_PER_SECOND)
+    } else {
+        ProgressDrawTarget::hidden()
+    }
 }
 
 /// Other crates are kept to errors, since they could log a header with the token in it.
@@ -126,5 +139,61 @@ impl FormatTime for Timestamp {
             Self::Seconds => write!(writer, "{}", humantime::format_rfc3339_seconds(now)),
             Self::Milliseconds => write!(writer, "{}", humantime::format_rfc3339_millis(now)),
         }
+    }
+}
+
+/// Takes the place of a terminal, and writes each drawing of the bars as one line of JSON.
+#[derive(Debug, Default)]
+struct ProgressLines {
+    /// What has been drawn since the last flush.
+    rows: Mutex<Vec<String>>,
+}
+
+impl TermLike for ProgressLines {
+    /// No row is this long, so none is wrapped.
+    fn width(&self) -> u16 {
+        1000
+    }
+
+    fn write_str(&self, text: &str) -> io::Result<()> {
+        // Each row is followed by spaces, to the end of the terminal's line.
+        let row = text.trim();
+        if !row.is_empty() {
+            self.rows.lock().expect("nothing that holds the lock can panic").push(row.to_owned());
+        }
+        Ok(())
+    }
+
+    fn write_line(&self, text: &str) -> io::Result<()> {
+        self.write_str(text)
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        let rows = mem::take(&mut *self.rows.lock().expect("nothing that holds the lock can panic"));
+        if !rows.is_empty() {
+            // A log event would wait for the lock on the bars, which the caller holds.
+            write_plain_line(&json!({ "progress": rows.join("\n") }).to_string());
+        }
+        Ok(())
+    }
+
+    fn clear_line(&self) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn move_cursor_up(&self, _: usize) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn move_cursor_down(&self, _: usize) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn move_cursor_left(&self, _: usize) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn move_cursor_right(&self, _: usize) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tracing::{info, warn};
 
 use crate::output::estimate_text::{estimate, pointer, share_of_precision};
+use crate::output::logging;
 use crate::output::report_text::{covered_share, eta, perfect, rate, work_done};
 use crate::output::spectrum_text::{match_count, too_many_spectra};
 use crate::output::terminal::BARS;
@@ -67,7 +68,8 @@ impl ProgressDisplay {
             self.bar.set_style(style(if share.is_some() { WITH_BAR } else { WITHOUT_BAR }));
             self.bar.set_position((BAR_STEPS * share.unwrap_or(0.0)) as u64);
             self.bar.set_message(progress);
-            self.bar.set_prefix(found);
+            // A program that shows the bar cannot tell which of a table's runs has its turn.
+            self.bar.set_prefix(if logging::is_json() { format!("{}: {found}", report.name) } else { found });
         } else if elapsed >= self.next_line_at {
             info!("{}: {progress}; {found}", report.name);
             self.next_line_at = elapsed + elapsed.clamp(SHORTEST_SILENCE, LONGEST_SILENCE);
