@@ -66,8 +66,8 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
     info!("{}", text(&outcome));
     if bytes > MOST_BYTES_BESIDE_BOARDS + contents.board_bytes {
         warn!(
-            "that is more than 2 MB beside its boards, since each stretch between two gaps needs totals of its own, \
-             with any table of spectra"
+            "that is more than 2 MB beside its boards, since results cannot be joined across a gap of unfinished \
+             shards, and each has its own totals, with any table of spectra"
         );
     }
     print_either(json, &outcome, String::new)

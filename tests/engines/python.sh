@@ -1,8 +1,9 @@
 #!/bin/bash
-# The Python package: its wheel in a new environment that has no Rust, with its tests and its example notebook.
+# The Python package: its wheel in a new environment that has no Rust, with its tests, its notebook and the tutorial.
 # The wheel always holds the release build, whatever COINPERM says.
 # shellcheck source=tests/engines/common.sh
 source "$(dirname "$0")/common.sh"
+debian_packages texlive-latex-base texlive-pictures
 python_packages maturin
 
 # `pip install .` begins in this way. Cargo finds the release build fresh, if there is one.
@@ -51,3 +52,4 @@ check_source_package
 enter_new_environment
 in_new_folder tests env COINPERM_WHEEL="$wheel" pytest --quiet -p no:cacheprovider "$root/python/tests"
 in_new_folder notebook run_notebook
+in_new_folder tutorial python "$root/tests/engines/tutorial.py" "$root/docs/tutorial.md"
