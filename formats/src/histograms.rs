@@ -24,30 +24,37 @@ pub struct Series<'a> {
     /// Its name in files.
     pub name: &'static str,
     pub title: &'static str,
-    /// What a key of `counts` is.
+    /// What a key of `counts` is, and what is counted.
     pub key_label: &'static str,
+    pub count_label: &'static str,
     pub counts: &'a Histogram,
 }
+
+/// Their names, in the order of [`series`].
+pub const NAMES: [&str; 3] = ["cycle_count", "longest_cycle", "cycle_length"];
 
 /// The histograms, in the order in which they are always shown.
 pub fn series(histograms: &Histograms) -> [Series<'_>; 3] {
     [
         Series {
-            name: "cycle_count",
+            name: NAMES[0],
             title: "Boards by number of cycles",
-            key_label: "cycles",
+            key_label: "number of cycles",
+            count_label: "boards",
             counts: &histograms.cycle_count,
         },
         Series {
-            name: "longest_cycle",
+            name: NAMES[1],
             title: "Boards by longest cycle",
-            key_label: "longest cycle",
+            key_label: "length of the longest cycle",
+            count_label: "boards",
             counts: &histograms.longest_cycle,
         },
         Series {
-            name: "cycle_length",
+            name: NAMES[2],
             title: "Cycles by length",
-            key_label: "length",
+            key_label: "length of the cycle",
+            count_label: "cycles, on all boards",
             counts: &histograms.cycle_length,
         },
     ]

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use coinperm_core::{Board, Rule, Spectrum};
+use coinperm_core::{Board, Rule};
+use coinperm_formats::write::{CheckedBoard, Format, ListFormat};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use serde::{Serialize, Serializer};
 
 use crate::flags::boards::{read_argument, read_file};
+use crate::flags::format;
 use crate::output::batches::{Batches, Question};
 use crate::output::failure::bad_input;
 use crate::output::logging;
@@ -17,6 +18,10 @@ use crate::output::logging;
 const MAX_SIZE: usize = 151;
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "The cycles are given by length, and 2^8 means eight of length 2. The orbit is how many boards \
+                        the symmetries make of this one, and the canonical form is the least of those."
+)]
 pub struct Args {
     /// Boards: 013/320/003, Wolfram or JSON lists, arrows, or names such as Cycle625
     #[arg(value_name = "BOARD", required_unless_present = "file")]
@@ -24,13 +29,17 @@ pub struct Args {
     /// Read boards from this file; - is standard input
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
-    /// How the coins move: sequential or simultaneous
+    /// How the coins move: sequential (they take turns) or simultaneous
     #[arg(long, default_value_t)]
     rule: Rule,
+    /// The form of the output [default: text]
+    #[arg(long, value_parser = format::list_parser())]
+    format: Option<Format>,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<()> {
-    let mut batches = Batches::new(Check { rule: args.rule, json }, start_pool()?);
+    let format = format::choose_list(args.format, None, json)?;
+    let mut batches = Batches::new(Check { rule: args.rule, format }, start_pool()?);
     let reading = push_all_boards(args, &mut batches);
     let had_boards = batches.finish(reading)?;
     if !had_boards {
@@ -67,70 +76,25 @@ fn push_all_boards(args: &Args, batches: &mut Batches<Check>) -> Result<()> {
 
 struct Check {
     rule: Rule,
-    json: bool,
+    format: ListFormat,
 }
 
 impl Question for Check {
-    type Answer = Answer;
+    type Answer = CheckedBoard;
 
     fn cost(&self, board: &Board) -> u64 {
         (board.size() as u64).pow(4)
     }
 
-    fn answer(&self, board: &Board) -> Answer {
-        answer(board, self.rule)
+    fn answer(&self, board: &Board) -> CheckedBoard {
+        CheckedBoard::new(board, self.rule)
     }
 
-    fn write(&self, answer: &Answer, is_first: bool, output: &mut impl Write) -> io::Result<()> {
-        if self.json {
-            serde_json::to_writer(&mut *output, answer)?;
-            return writeln!(output);
-        }
-        let Answer { board, rule, cycles, canonical, orbit, .. } = answer;
-        let verdict = if answer.perfect { "perfect" } else { "not perfect" };
-        if !is_first {
-            writeln!(output)?;
-        }
-        writeln!(output, "{board} is {verdict} under the {rule} rule")?;
-        writeln!(output, "  cycles     {cycles}")?;
-        writeln!(output, "  canonical  {canonical}")?;
-        writeln!(output, "  orbit      {orbit}")
+    fn write(&self, answer: &CheckedBoard, is_first: bool, output: &mut impl Write) -> io::Result<()> {
+        answer.write(self.format, is_first, output)
     }
-}
 
-/// What is said of one board. Boards become text when this is made, since that is done in parallel and writing is not.
-#[derive(Serialize)]
-struct Answer {
-    board: String,
-    size: usize,
-    #[serde(serialize_with = "serialize_name")]
-    rule: Rule,
-    #[serde(serialize_with = "serialize_lengths")]
-    cycles: Spectrum,
-    perfect: bool,
-    canonical: String,
-    orbit: u64,
-}
-
-fn answer(board: &Board, rule: Rule) -> Answer {
-    let class = board.class(rule);
-    let spectrum = board.spectrum(rule);
-    Answer {
-        board: board.to_string(),
-        size: board.size(),
-        rule,
-        perfect: spectrum.is_perfect(board.size()),
-        cycles: spectrum,
-        canonical: class.canonical.to_string(),
-        orbit: class.orbit,
+    fn end_list(&self, is_empty: bool, output: &mut impl Write) -> io::Result<()> {
+        CheckedBoard::end_list(self.format, is_empty, output)
     }
-}
-
-fn serialize_name<Output: Serializer>(rule: &Rule, serializer: Output) -> Result<Output::Ok, Output::Error> {
-    serializer.collect_str(rule)
-}
-
-/// Streams the length of every cycle, since a large board can have millions.
-fn serialize_lengths<Output: Serializer>(spectrum: &Spectrum, serializer: Output) -> Result<Output::Ok, Output::Error> {
-    serializer.collect_seq(spectrum.lengths())
 }

@@ -3,12 +3,13 @@
 use anyhow::{Result, anyhow, ensure};
 use coinperm_core::{Board, Game, Rule};
 use coinperm_formats::words::counted;
+use coinperm_formats::write::{BoardWriter, Format, ListFormat};
 use serde::Serialize;
 use tracing::info;
 
-use crate::flags::number;
+use crate::flags::{format, number};
 use crate::output::failure::bad_input;
-use crate::output::terminal::print_either;
+use crate::output::terminal::print;
 
 const MAX_SIZE: usize = 1001;
 /// A walk takes n⁴ steps, which is about a second here.
@@ -19,12 +20,15 @@ pub struct Args {
     /// The number of rows: an odd number up to 1001
     #[arg(long, value_name = "N", value_parser = number::size)]
     size: usize,
-    /// Confirm the board by walking its n⁴ states, however many; the default up to size 101
+    /// Confirm that the board is perfect by playing all n⁴ steps of its game [default: up to size 101]
     #[arg(long)]
     confirm: bool,
-    /// Do not walk the board
+    /// Do not confirm it
     #[arg(long, conflicts_with = "confirm")]
     no_confirm: bool,
+    /// The form of the output, which is a list of one board [default: text]
+    #[arg(long, value_parser = format::list_parser())]
+    format: Option<Format>,
 }
 
 #[derive(Serialize)]
@@ -35,6 +39,7 @@ struct ConstructionView {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<()> {
+    let format = format::choose_list(args.format, None, json)?;
     let size = args.size;
     // An even size, however large, is answered by the theorem that rules it out.
     let is_odd = size % 2 == 1;
@@ -50,8 +55,24 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
     } else {
         info!("perfect by the theorem in docs/construction.md, and not walked; --confirm walks it");
     }
-    let view = ConstructionView { size, board: board.to_string(), confirmed: should_confirm };
-    print_either(json, &view, || format!("{}\n", view.board))
+    print(&written(&board, should_confirm, format)?)
+}
+
+/// As `export` writes a list of boards, except that JSON also says whether the board was confirmed.
+fn written(board: &Board, confirmed: bool, format: ListFormat) -> Result<String> {
+    let object =
+        || serde_json::to_string(&ConstructionView { size: board.size(), board: board.to_string(), confirmed });
+    match format {
+        ListFormat::Jsonl => Ok(format!("{}\n", object()?)),
+        ListFormat::Json => Ok(format!("[\n{}\n]\n", object()?)),
+        ListFormat::Text | ListFormat::Csv | ListFormat::Wolfram => {
+            let mut bytes = Vec::new();
+            let mut writer = BoardWriter::new(&mut bytes, format);
+            writer.write(board)?;
+            writer.finish()?;
+            Ok(String::from_utf8(bytes)?)
+        }
+    }
 }
 
 /// Checks that the cycle through one state passes through them all. `Board::is_perfect` would need n⁴ bits for it.

@@ -7,14 +7,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use coinperm_coordinator::internal::{BoardListing, Report};
 use coinperm_core::{Bin, Board, Spectrum};
-use coinperm_formats::histograms::Histograms;
-use coinperm_formats::picture::plot;
+use coinperm_formats::histograms::{self, Histograms};
+use coinperm_formats::picture::histogram;
 use coinperm_formats::write::{BoardWriter, Format, ListFormat, write_histograms, write_spectra, write_witnesses};
 use tracing::warn;
 
 use crate::cluster::open_list::OpenList;
 use crate::cluster::source::Source;
 use crate::flags::compute::Threads;
+use crate::flags::figure::{FigureFlags, panel_parser};
 use crate::flags::format;
 use crate::flags::source::SourceFlags;
 use crate::output::export_notes;
@@ -29,15 +30,15 @@ use crate::witnesses;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The run
+    /// The run's name, as `status` lists it
     name: String,
     /// The form of the output [default: from the extension of --output, or text]
     #[arg(long, value_parser = format::parser())]
     format: Option<Format>,
-    /// Write the histograms, and not the boards
+    /// Write the histograms, and not the boards; as .svg, .png or .pdf they are plotted
     #[arg(long)]
     histograms: bool,
-    /// Write how many boards have each spectrum, for a run that was searched with --spectra
+    /// Write how many boards have each spectrum (list of cycle lengths), for a run that was searched with --spectra
     #[arg(long, conflicts_with = "histograms")]
     spectra: bool,
     /// Write a board for each length of the longest cycle, and for each number of cycles, that a spectrum run has met
@@ -46,6 +47,11 @@ pub struct Args {
     /// Write to this file, and not to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Plot only this histogram
+    #[arg(long, value_name = "HISTOGRAM", value_parser = panel_parser(histograms::NAMES))]
+    panel: Option<String>,
+    #[command(flatten)]
+    figure: FigureFlags,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -62,9 +68,7 @@ enum Content<'a> {
 
 pub async fn run(args: Args, json: bool) -> Result<()> {
     let format = format::choose(args.format, args.output.as_deref(), json)?;
-    if !args.histograms && matches!(format, Format::Plot(_)) {
-        return Err(bad_input("only --histograms can be plotted; `draw` makes a picture of a board"));
-    }
+    check_plot_flags(&args, format)?;
     let source = args.source.open()?;
     // Witnesses can take long, so a path that cannot be written is refused first.
     let file = args.output.as_deref().map(OutputFile::create).transpose()?;
@@ -73,11 +77,21 @@ pub async fn run(args: Args, json: bool) -> Result<()> {
         warn!("{} is not complete: this is from the {} covered so far", report.name, covered_percent(&report));
     }
     let Some(mut file) = file else {
-        return allow_closed_output(write(content, io::stdout().lock()).await);
+        return allow_closed_output(write(content, &args, io::stdout().lock()).await);
     };
-    let writing = write(content, &mut file).await;
+    let writing = write(content, &args, &mut file).await;
     // The path may be a pipe, such as /dev/stdout.
     allow_closed_output(writing.and_then(|()| file.finish()))
+}
+
+fn check_plot_flags(args: &Args, format: Format) -> Result<()> {
+    let advice = "give --histograms, and an --output that ends in .svg, .png or .pdf";
+    match format {
+        Format::Plot(_) if args.histograms => Ok(()),
+        Format::Plot(_) => Err(bad_input("only --histograms can be plotted; `draw` makes a picture of a board")),
+        Format::List(_) if args.panel.is_some() => Err(bad_input(format!("--panel is for a plot; {advice}"))),
+        Format::List(_) => args.figure.refuse(advice),
+    }
 }
 
 /// The content, and the run's report at the same instant. Also logs what a reader of that content must know.
@@ -139,7 +153,7 @@ fn choose_table(args: &Args, format: Format, report: &Report) -> Result<Content<
     }
 }
 
-async fn write(content: Content<'_>, mut output: impl Write) -> Result<()> {
+async fn write(content: Content<'_>, args: &Args, mut output: impl Write) -> Result<()> {
     match content {
         Content::Boards(boards, mut filter, format) => {
             let mut writer = BoardWriter::new(output, format);
@@ -157,7 +171,8 @@ async fn write(content: Content<'_>, mut output: impl Write) -> Result<()> {
         Content::Spectra(spectra, histograms, format) => write_spectra(output, &spectra, &histograms, format)?,
         Content::Witnesses(witnesses, histograms, format) => write_witnesses(output, &witnesses, &histograms, format)?,
         Content::Histograms(histograms, Format::Plot(format)) => {
-            output.write_all(&plot::page(&histograms).encode(format)?)?;
+            let plot = histogram::page(&histograms, args.panel.as_deref(), args.figure.options());
+            output.write_all(&plot.encode(format)?)?;
             output.flush()?;
         }
     }

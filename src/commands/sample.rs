@@ -32,7 +32,7 @@ pub struct Args {
     /// The arrows that a cell may hold: any of 0 to 7, which are ↓ → ↑ ← ↘ ↗ ↖ ↙
     #[arg(long, default_value = "0123")]
     symbols: Symbols,
-    /// How many boards to draw; as with dice, one can come up twice
+    /// How many boards to pick; as with dice, one can come up twice
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = number::whole::<u64>)]
     count: u64,
     /// Picks the boards; the same seed gives the same ones, whatever the threads
@@ -46,15 +46,13 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     threads: Threads,
-    /// auto, scalar, avx2 or neon
+    /// The CPU instructions to use: auto, scalar, avx2 or neon
     #[arg(long, default_value = "auto")]
     kernel: Kernel,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<()> {
-    let Format::List(format) = format::choose(args.format, args.output.as_deref(), json)? else {
-        return Err(bad_input("a list of boards is no picture; `draw` makes a picture of a board"));
-    };
+    let format = format::choose_list(args.format, args.output.as_deref(), json)?;
     let file = args.output.as_deref().map(OutputFile::create).transpose()?;
     let source = RandomBoards::new(args.size, args.symbols).map_err(|error| explain(args, error))?;
     let pool = args.threads.pool()?;

@@ -9,7 +9,7 @@ use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use coinperm_coordinator::internal::{BoardListing, Error, Handle, ListLimit, Listing, Position, Report, RunReader};
-use coinperm_formats::picture::{ImageFormat, plot};
+use coinperm_formats::picture::{ImageFormat, Options, histogram};
 use coinperm_formats::write::{BoardWriter, Format, ListFormat, write_histograms, write_spectra};
 
 use super::error_page::ErrorPage;
@@ -51,7 +51,10 @@ fn histogram_file(report: &Report, format: Format) -> Option<Response> {
             write_histograms(&mut bytes, &histograms, format).expect("writing to memory cannot fail");
             Some(file("text/plain", bytes))
         }
-        Format::Plot(ImageFormat::Svg) => Some(file("image/svg+xml", plot::page(&histograms).svg())),
+        Format::Plot(ImageFormat::Svg) => {
+            let plot = histogram::page(&histograms, None, Options::default());
+            Some(file("image/svg+xml", plot.svg()))
+        }
         Format::Plot(_) => None,
     }
 }

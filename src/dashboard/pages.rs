@@ -8,7 +8,7 @@ use coinperm_coordinator::internal::{
 use coinperm_core::{Bin, Board};
 use coinperm_formats::histograms::series;
 use coinperm_formats::picture::plot::{self, PlotSize, RateSample};
-use coinperm_formats::picture::{ImageFormat, board, interval_plot};
+use coinperm_formats::picture::{ImageFormat, board, histogram, interval_plot};
 use coinperm_formats::words::{ago, counted, grouped};
 use coinperm_formats::write::Format;
 use maud::{DOCTYPE, Markup, html};
@@ -227,7 +227,7 @@ fn histograms_section(report: &Report) -> Markup {
             h2 { "Histograms" @if !report.status.is_complete() { " so far" } }
             @if let Some(caveat) = histograms.caveat { p.caveat { "Caution: " (caveat) "." } }
             div.plots {
-                @for series in series(&histograms) { (plot::histogram(&series, PLOT).inline()) }
+                @for series in series(&histograms) { (histogram::titled(&series, PLOT).inline()) }
             }
             p.downloads {
                 "Download: "

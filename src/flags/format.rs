@@ -35,6 +35,14 @@ pub fn choose(named: Option<Format>, output: Option<&Path>, json: bool) -> Resul
     Ok(format)
 }
 
+/// The same, for a command that writes a list of boards.
+pub fn choose_list(named: Option<Format>, output: Option<&Path>, json: bool) -> Result<ListFormat> {
+    match choose(named, output, json)? {
+        Format::List(format) => Ok(format),
+        Format::Plot(_) => Err(bad_input("a list of boards is no picture; `draw` makes a picture of a board")),
+    }
+}
+
 fn implied_by(output: Option<&Path>, json: bool) -> Format {
     let extension = output.map(extension).unwrap_or_default();
     let usual = Format::List(if json { ListFormat::Jsonl } else { ListFormat::Text });

@@ -27,6 +27,11 @@ pub trait Question: Sync {
     fn answer(&self, board: &Board) -> Self::Answer;
 
     fn write(&self, answer: &Self::Answer, is_first: bool, output: &mut impl Write) -> io::Result<()>;
+
+    /// Writes what follows the last answer, such as a closing bracket.
+    fn end_list(&self, _is_empty: bool, _output: &mut impl Write) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Writes to standard output.
@@ -63,8 +68,15 @@ impl<Asked: Question> Batches<Asked> {
         // The boards before a fault still get their answers.
         let answering = self.answer_batch();
         allow_closed_output(reading)?;
-        allow_closed_output(answering.map_err(Into::into))?;
+        // But their list is left open, so that no program takes it for the whole.
+        let ending = answering.and_then(|()| self.end_list());
+        allow_closed_output(ending.map_err(Into::into))?;
         Ok(self.has_answered)
+    }
+
+    fn end_list(&mut self) -> io::Result<()> {
+        self.question.end_list(!self.has_answered, &mut self.output)?;
+        self.output.flush()
     }
 
     fn has_work_for_all_threads(&self) -> bool {

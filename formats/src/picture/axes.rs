@@ -6,13 +6,17 @@ use crate::picture::path;
 use crate::picture::point::{Point, to_hundredths};
 use crate::picture::still::Picture;
 use crate::picture::style::FAINT;
+use crate::picture::text::FONT_SIZE;
 
 /// The room for labels around the data.
-pub const LEFT_MARGIN: f64 = 56.0;
+const LEFT_MARGIN: f64 = 56.0;
 const RIGHT_MARGIN: f64 = 18.0;
 const TOP_MARGIN: f64 = 30.0;
 const BOTTOM_MARGIN: f64 = 42.0;
-const TITLE_BASELINE: f64 = 17.0;
+pub const TITLE_BASELINE: f64 = 17.0;
+const Y_TITLE_BASELINE: f64 = 13.0;
+const LEAST_HEIGHT: f64 = 150.0;
+const HEIGHT_PER_WIDTH: f64 = 0.15;
 const TICK_LENGTH: f64 = 4.0;
 /// Where each kind of label is, from its place on an axis.
 const Y_LABEL_OFFSET: Point = Point::new(-7.0, 4.0);
@@ -31,7 +35,10 @@ pub struct Tick {
 /// All the words of a plot.
 pub struct Labels<'a> {
     pub title: &'a str,
+    /// If not, the title is only for those who cannot see the plot.
+    pub shows_title: bool,
     pub x_title: &'a str,
+    pub y_title: Option<&'a str>,
     pub x_ticks: Vec<Tick>,
     pub y_ticks: Vec<Tick>,
 }
@@ -59,6 +66,11 @@ impl Axes {
         Self { size }
     }
 
+    /// The frame of a plot across a page. On a wider page it is taller too, though not in proportion.
+    pub fn across(page_width: f64) -> Self {
+        Self::new(Point::new(page_width, LEAST_HEIGHT + HEIGHT_PER_WIDTH * page_width))
+    }
+
     pub fn data_width(&self) -> f64 {
         self.size.x() - LEFT_MARGIN - RIGHT_MARGIN
     }
@@ -71,8 +83,14 @@ impl Axes {
 
     pub fn draw(&self, labels: &Labels, data: &Markup) -> Picture {
         let body = html! {
-            g fill="currentColor" font-size="12" {
-                text x=(LEFT_MARGIN) y=(TITLE_BASELINE) font-size="14" { (labels.title) }
+            g fill="currentColor" font-size=(FONT_SIZE) {
+                @if labels.shows_title {
+                    text x=(LEFT_MARGIN) y=(TITLE_BASELINE) font-size="14" { (labels.title) }
+                }
+                @if let Some(y_title) = labels.y_title {
+                    @let place = Point::new(Y_TITLE_BASELINE, self.at(0.0, 0.5).y());
+                    text transform={"translate(" (place) ") rotate(-90)"} text-anchor="middle" { (y_title) }
+                }
                 @for tick in &labels.y_ticks {
                     path d=(self.line_across(tick.share)) stroke=(FAINT) stroke-opacity="0.35" {}
                     (text(self.at(0.0, tick.share) + Y_LABEL_OFFSET, "end", &tick.label))

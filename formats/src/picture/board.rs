@@ -1,12 +1,15 @@
-//! The grid of arrows.
+//! The grid of arrows, and coins on it.
 
 use coinperm_core::Board;
 use maud::{Markup, html};
 
+use crate::picture::options::Options;
+use crate::picture::page::Page;
 use crate::picture::path;
 use crate::picture::point::{Point, to_hundredths};
 use crate::picture::still::Picture;
-use crate::picture::style::FAINT;
+use crate::picture::style::{BLUE, FAINT, RED};
+use crate::picture::trajectory::State;
 
 pub(super) const CELL_SIDE: f64 = 64.0;
 pub(super) const MARGIN: f64 = 8.0;
@@ -14,9 +17,49 @@ pub(super) const MARGIN: f64 = 8.0;
 const WIDEST_GRID: f64 = 2400.0;
 const ARROW_HALF_LENGTH: f64 = 0.27 * CELL_SIDE;
 const ARROWHEAD_LENGTH: f64 = 0.17 * CELL_SIDE;
+pub(super) const COIN_RADIUS: f64 = 0.4 * CELL_SIDE;
 
 pub fn picture(board: &Board) -> Picture {
     picture_over(board, &html! {})
+}
+
+/// The board as a file. Only with coins on it has it a caption, which says which is which.
+pub fn figure(board: &Board, coins: Option<State>, options: Options) -> Picture {
+    let Some(State { first, second }) = coins else {
+        return picture(board).with_width(options.width);
+    };
+    let size = board.size();
+    let underlay = html! {
+        @if first == second {
+            (coin(centre(first, size), BLUE, RED))
+        } @else {
+            (coin(centre(first, size), BLUE, BLUE))
+            (coin(centre(second, size), RED, RED))
+        }
+    };
+    let drawing = picture_over(board, &underlay);
+    let mut page = Page::new(options);
+    page.add_figure(drawing.size(), drawing.body());
+    page.add_caption("The first coin is blue, and the second red");
+    page.finish(format!("The board {board}, with its coins"))
+}
+
+/// A coin is two half discs, so that two coins on one cell can be shown as half of each.
+pub(super) fn coin(centre: Point, left_colour: &str, right_colour: &str) -> Markup {
+    let top = centre - Point::new(0.0, COIN_RADIUS);
+    let diameter = 2.0 * COIN_RADIUS;
+    let half = |sweep: u8| format!("a{COIN_RADIUS} {COIN_RADIUS} 0 0 {sweep} 0 {diameter}");
+    let shape = |outline: String, colour: &str| {
+        html! { path d=(outline) fill=(colour) fill-opacity="0.4" stroke=(colour) stroke-width="2" {} }
+    };
+    if left_colour == right_colour {
+        // Two halves would show a seam.
+        return shape(format!("M{top}{}M{top}{}", half(0), half(1)), left_colour);
+    }
+    html! {
+        (shape(format!("M{top}{}", half(0)), left_colour))
+        (shape(format!("M{top}{}", half(1)), right_colour))
+    }
 }
 
 /// The board, drawn over `underlay`.

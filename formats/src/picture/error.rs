@@ -9,7 +9,7 @@ pub enum PictureError {
     #[error("the picture has no area")]
     NoArea,
     #[error(transparent)]
-    Png(std::io::Error),
+    Png(#[from] png::EncodingError),
     #[error(transparent)]
     Gif(#[from] gif::EncodingError),
 }

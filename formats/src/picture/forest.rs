@@ -24,16 +24,13 @@ pub struct Forest {
     cycles: Vec<Vec<usize>>,
     /// By state, those off the cycles that lead straight to it.
     children: Vec<Vec<usize>>,
-    /// By state, the leaves of its tree. A state with no children is its own leaf.
-    leaf_counts: Vec<usize>,
 }
 
 impl Forest {
     pub fn of(board: &Board, rule: Rule) -> Self {
         let successors = successors(board, rule);
         let state_count = successors.len();
-        let mut forest =
-            Self { cycles: Vec::new(), children: vec![Vec::new(); state_count], leaf_counts: vec![0; state_count] };
+        let mut forest = Self { cycles: Vec::new(), children: vec![Vec::new(); state_count] };
         let is_on_cycle = forest.find_trees(&successors);
         forest.find_cycles(&successors, is_on_cycle);
         forest
@@ -51,10 +48,6 @@ impl Forest {
         &self.children[state]
     }
 
-    pub fn leaf_count(&self, state: usize) -> usize {
-        self.leaf_counts[state].max(1)
-    }
-
     /// Removes states that nothing leads to, again and again. Returns by state whether it is left, and so on a cycle.
     fn find_trees(&mut self, successors: &[usize]) -> Vec<bool> {
         let mut predecessors_left = vec![0; successors.len()];
@@ -64,7 +57,6 @@ impl Forest {
         let mut removable: Vec<usize> = (0..successors.len()).filter(|&state| predecessors_left[state] == 0).collect();
         while let Some(state) = removable.pop() {
             let parent = successors[state];
-            self.leaf_counts[parent] += self.leaf_count(state);
             self.children[parent].push(state);
             predecessors_left[parent] -= 1;
             if predecessors_left[parent] == 0 {

@@ -1,140 +1,139 @@
-//! Where the state graph's states go. Each cycle is a ring with its trees fanning outward, packed with others in rows.
+//! Fits the state graph's components on a page.
+//!
+//! The smallest ring has a fixed size, so that the length inside it can be read. All else is multiplied by a *zoom*,
+//! which is about the greatest at which the picture is not much taller than wide.
 
-use std::f64::consts::TAU;
-
+use crate::picture::component::Component;
 use crate::picture::forest::Forest;
+use crate::picture::packing::pack;
 use crate::picture::point::Point;
 
-pub const DOT_RADIUS: f64 = 2.2;
-/// The distance between neighbours on a cycle, between the levels of a tree, and between its leaves.
-const CYCLE_SPACING: f64 = 8.0;
-const LEVEL_SPACING: f64 = 14.0;
-const LEAF_SPACING: f64 = 6.0;
-/// Room for the cycle's length, which is written inside.
-const SMALLEST_RING_RADIUS: f64 = 15.0;
-/// The room between components, and around them all.
-const GAP: f64 = 16.0;
-/// Rows are this many times as wide as a square of the components' area, which makes the picture wider than tall.
-const ROW_WIDTH_FACTOR: f64 = 1.35;
+/// Room for a cycle's length, in the size of a caption.
+pub const USUAL_LEAST_RING_RADIUS: f64 = 13.0;
+/// Where the cycles are many, the smallest ring shrinks until that many would fill this share of a square page.
+const MOST_SHARE_OF_SMALL_RINGS: f64 = 0.75;
+/// The room between components, as a share of the smallest ring's radius.
+const GAP_PER_RADIUS: f64 = 0.55;
+const MOST_HEIGHT_PER_WIDTH: f64 = 1.1;
+const LEAST_ZOOM: f64 = 0.001;
+const MOST_ZOOM: f64 = 6.0;
+const ZOOM_HALVINGS: u32 = 10;
 
 pub struct GraphLayout {
-    /// By state.
-    pub places: Vec<Point>,
-    /// By cycle.
-    pub ring_centres: Vec<Point>,
+    /// Each has the centre of its ring.
+    pub components: Vec<(Point, Component)>,
     pub size: Point,
+    pub zoom: f64,
+    pub least_ring_radius: f64,
 }
 
-/// A cycle and its trees, placed around the origin.
-struct Component {
-    cycle_index: usize,
-    offsets: Vec<(usize, Point)>,
-    top_left: Point,
-    /// With the gap that follows it.
-    size: Point,
-}
-
-/// States that lie side by side: those of a cycle, or the children of one state.
-struct Siblings<'a> {
-    states: &'a [usize],
-    /// How many of the component's leaves come before theirs, clockwise from the top.
-    leaves_before: usize,
-    /// How many steps they are from the cycle.
-    level: u32,
-}
-
-/// Packs the components in rows, the tallest first.
-pub fn lay_out(forest: &Forest) -> GraphLayout {
-    let cycle_count = forest.cycles().len();
-    let mut components: Vec<Component> = (0..cycle_count).map(|index| component(forest, index)).collect();
-    components.sort_by(|one, other| other.size.y().total_cmp(&one.size.y()));
-    let right_edge = row_width(&components) + 2.0 * GAP;
-
-    let mut places = vec![Point::ORIGIN; forest.state_count()];
-    let mut ring_centres = vec![Point::ORIGIN; cycle_count];
-    let mut size = Point::ORIGIN;
-    let mut next_corner = Point::new(GAP, GAP);
-    for component in components {
-        if next_corner.x() + component.size.x() > right_edge {
-            next_corner = Point::new(GAP, size.y());
-        }
-        let centre = next_corner - component.top_left;
-        ring_centres[component.cycle_index] = centre;
-        for (state, offset) in component.offsets {
-            places[state] = centre + offset;
-        }
-        size = size.max(next_corner + component.size);
-        next_corner = next_corner + Point::new(component.size.x(), 0.0);
-    }
-    GraphLayout { places, ring_centres, size }
-}
-
-fn row_width(components: &[Component]) -> f64 {
-    let mut area = 0.0;
-    let mut widest = 0.0_f64;
-    for component in components {
-        area += component.size.x() * component.size.y();
-        widest = widest.max(component.size.x());
-    }
-    widest.max(ROW_WIDTH_FACTOR * area.sqrt())
-}
-
-fn component(forest: &Forest, cycle_index: usize) -> Component {
-    let offsets = place_around_origin(forest, &forest.cycles()[cycle_index]);
-    // The ring is drawn whole, however few states are on it. The first of the offsets is one of them.
-    let (_, on_ring) = offsets[0];
-    let ring_radius = on_ring.length();
-    let mut top_left = Point::new(-ring_radius, -ring_radius);
-    let mut bottom_right = Point::new(ring_radius, ring_radius);
-    for &(_, offset) in &offsets {
-        top_left = top_left.min(offset);
-        bottom_right = bottom_right.max(offset);
-    }
-    Component { cycle_index, offsets, top_left, size: bottom_right - top_left + Point::new(GAP, GAP) }
-}
-
-/// Each leaf gets an equal angle, and each state lies in the middle of its leaves' angles.
-fn place_around_origin(forest: &Forest, cycle: &[usize]) -> Vec<(usize, Point)> {
-    let leaf_count: usize = cycle.iter().map(|&state| forest.leaf_count(state)).sum();
-    let circumference = (CYCLE_SPACING * cycle.len() as f64).max(LEAF_SPACING * leaf_count as f64);
-    let ring_radius = (circumference / TAU).max(SMALLEST_RING_RADIUS);
-    let angle_per_leaf = TAU / leaf_count as f64;
-
-    let mut offsets = Vec::new();
-    let mut waiting = vec![Siblings { states: cycle, leaves_before: 0, level: 0 }];
-    while let Some(Siblings { states, mut leaves_before, level }) = waiting.pop() {
-        let radius = ring_radius + LEVEL_SPACING * f64::from(level);
-        for &state in states {
-            let middle_leaf = leaves_before as f64 + forest.leaf_count(state) as f64 / 2.0;
-            let angle = angle_per_leaf * middle_leaf - TAU / 4.0;
-            offsets.push((state, Point::polar(radius, angle)));
-            waiting.push(Siblings { states: forest.children(state), leaves_before, level: level + 1 });
-            leaves_before += forest.leaf_count(state);
+pub fn lay_out(forest: &Forest, page_width: f64) -> GraphLayout {
+    let mut best = lay_out_at(forest, page_width, LEAST_ZOOM).expect("at this zoom even 11⁴ levels fit across");
+    let mut too_great = MOST_ZOOM;
+    for _ in 0..ZOOM_HALVINGS {
+        let zoom = (best.zoom * too_great).sqrt();
+        match lay_out_at(forest, page_width, zoom) {
+            Some(layout) if layout.size.y() <= MOST_HEIGHT_PER_WIDTH * page_width => best = layout,
+            _ => too_great = zoom,
         }
     }
-    offsets
+    best
+}
+
+/// `None` if a component is wider than the page.
+fn lay_out_at(forest: &Forest, page_width: f64, zoom: f64) -> Option<GraphLayout> {
+    let least_ring_radius = least_ring_radius(forest.cycles().len(), page_width);
+    let gap = Point::new(least_ring_radius, least_ring_radius) * GAP_PER_RADIUS;
+    let mut components = Vec::new();
+    let mut sizes = Vec::new();
+    for cycle in forest.cycles() {
+        let component = Component::lay_out(forest, cycle, zoom, least_ring_radius);
+        let (top_left, bottom_right) = component.bounds();
+        sizes.push(bottom_right - top_left + gap);
+        components.push((gap * 0.5 - top_left, component));
+    }
+
+    let corners = pack(&sizes, page_width)?;
+    let used = corners.iter().zip(&sizes).map(|(&corner, &size)| corner + size).fold(Point::ORIGIN, Point::max);
+    let indent = Point::new((page_width - used.x()) / 2.0, 0.0);
+    for ((centre, _), corner) in components.iter_mut().zip(corners) {
+        *centre = *centre + corner + indent;
+    }
+    Some(GraphLayout { components, size: Point::new(page_width, used.y()), zoom, least_ring_radius })
+}
+
+fn least_ring_radius(cycle_count: usize, page_width: f64) -> f64 {
+    let side_of_each = page_width * (MOST_SHARE_OF_SMALL_RINGS / cycle_count as f64).sqrt();
+    (side_of_each / (2.0 + GAP_PER_RADIUS)).min(USUAL_LEAST_RING_RADIUS)
 }
 
 #[cfg(test)]
 mod tests {
-    use coinperm_core::{Rule, notebook};
+    use coinperm_core::{Board, Rule, notebook};
+    use proptest::prelude::*;
 
     use super::*;
 
-    #[test]
-    fn every_state_is_inside_the_picture_and_no_two_overlap() {
-        for name in notebook::names() {
-            let board = notebook::board(name).unwrap();
-            for rule in [Rule::Sequential, Rule::Simultaneous] {
-                let GraphLayout { places, size, .. } = lay_out(&Forest::of(&board, rule));
-                for (index, &place) in places.iter().enumerate() {
-                    assert!(place.x() > 0.0 && place.x() < size.x(), "{name}, {rule}");
-                    assert!(place.y() > 0.0 && place.y() < size.y(), "{name}, {rule}");
-                    for &earlier in &places[..index] {
-                        assert!((place - earlier).length() > 2.0 * DOT_RADIUS, "{name}, {rule}");
-                    }
+    const PAGE_WIDTH: f64 = 360.0;
+    const ROUNDING: f64 = 1e-9;
+
+    fn distance_to_line(point: Point, from: Point, to: Point) -> f64 {
+        let along = to - from;
+        let offset = point - from;
+        let share = (offset.x() * along.x() + offset.y() * along.y()) / along.length().powi(2);
+        (offset - along * share.clamp(0.0, 1.0)).length()
+    }
+
+    fn assert_no_edge_enters_a_ring(layout: &GraphLayout) {
+        for (centre, component) in &layout.components {
+            for piece in component.tree_edges.iter().flat_map(|edge| edge.windows(2)) {
+                for (ring_centre, ring) in &layout.components {
+                    let distance = distance_to_line(*ring_centre, *centre + piece[0], *centre + piece[1]);
+                    assert!(distance >= ring.ring_radius - ROUNDING);
                 }
             }
+        }
+    }
+
+    fn assert_each_state_has_its_own_place(layout: &GraphLayout, state_count: usize) {
+        let mut places = Vec::new();
+        for (centre, component) in &layout.components {
+            places.extend(component.arcs().map(|(angle, _)| *centre + Point::polar(component.ring_radius, angle)));
+            places.extend(component.tree_edges.iter().map(|edge| *centre + edge[0]));
+        }
+        assert_eq!(places.len(), state_count);
+        for (index, &place) in places.iter().enumerate() {
+            assert_eq!(place.max(Point::ORIGIN).min(layout.size), place);
+            assert!(places[..index].iter().all(|&earlier| (place - earlier).length() > layout.zoom));
+        }
+    }
+
+    fn assert_readable(board: &Board) {
+        for rule in [Rule::Sequential, Rule::Simultaneous] {
+            let forest = Forest::of(board, rule);
+            let layout = lay_out(&forest, PAGE_WIDTH);
+            assert_no_edge_enters_a_ring(&layout);
+            assert_each_state_has_its_own_place(&layout, forest.state_count());
+            assert!(layout.size.y() <= MOST_HEIGHT_PER_WIDTH * PAGE_WIDTH, "{board}, {rule}");
+            // In a column of 8.5 cm, this is a ring over 3 mm across.
+            assert!(layout.components.iter().all(|(_, ring)| ring.ring_radius > 6.5), "{board}, {rule}");
+        }
+    }
+
+    #[test]
+    fn the_graphs_of_the_named_boards_are_readable() {
+        for name in notebook::names() {
+            assert_readable(&notebook::board(name).unwrap());
+        }
+        assert_readable(&"00000/00000/00000/00000/00000".parse().unwrap());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 24, ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_graph_of_any_small_board_is_readable(text in "[0-3]{5}(/[0-3]{5}){4}|[0-7]{4}(/[0-7]{4}){3}") {
+            assert_readable(&text.parse().unwrap());
         }
     }
 }

@@ -5,10 +5,13 @@ use std::f64::consts::GOLDEN_RATIO;
 use coinperm_core::BigUint;
 use maud::{Markup, html};
 
-use crate::picture::axes::{Axes, LEFT_MARGIN, Labels, Tick, power_of_ten_label, round_values};
+use crate::picture::axes::{Axes, Labels, Tick, power_of_ten_label, round_values};
+use crate::picture::options::Options;
+use crate::picture::page::Page;
 use crate::picture::path;
 use crate::picture::point::{Point, to_hundredths};
 use crate::picture::still::Picture;
+use crate::picture::text::{FONT_SIZE, width_of};
 use crate::table::{Cell, Count, Estimate, Table};
 use crate::words::approximate;
 
@@ -17,13 +20,15 @@ const COLOURS: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00
 /// A plot has room for this many sets of symbols.
 pub const MOST_SETS: usize = COLOURS.len();
 /// The set for which a law of growth is conjectured.
-const SET_WITH_A_LAW: &str = "012";
+pub const SET_WITH_A_LAW: &str = "012";
+/// The name of the panel that shows only that set.
+pub const LAW_PANEL: &str = "law";
+/// The names of the panels, from the top down.
+pub const PANEL_NAMES: [&str; 3] = [COUNT.name, ROOT.name, LAW.name];
 
-const PANEL: Point = Point::new(820.0, 270.0);
-const LEGEND_HEIGHT: f64 = 56.0;
-const SETS_BASELINE: f64 = 24.0;
-const MARKS_BASELINE: f64 = 44.0;
-const WIDTH_PER_SET: f64 = 100.0;
+const LEGEND_ROW_HEIGHT: f64 = 16.0;
+/// The room for the dash before a set's name, and for the gap after it.
+const LEGEND_ENTRY_ROOM: f64 = 30.0;
 const MARK_RADIUS: f64 = 3.5;
 const MOST_VALUE_STEPS: f64 = 6.0;
 /// A scale goes past its values by this share of their spread, which is taken to be at least the second figure.
@@ -32,7 +37,10 @@ const LEAST_SPREAD: f64 = 0.5;
 
 /// One way to look at the counts.
 struct Panel {
+    name: &'static str,
     title: &'static str,
+    y_title: &'static str,
+    only_set: Option<&'static str>,
     /// What is plotted for a size and a count. It rises with the count.
     value: fn(f64, f64) -> f64,
     label: fn(f64) -> Markup,
@@ -40,22 +48,33 @@ struct Panel {
     reference: Option<(f64, &'static str)>,
 }
 
+const PANELS: [Panel; 3] = [COUNT, ROOT, LAW];
+
 const COUNT: Panel = Panel {
+    name: "count",
     title: "P(n), the number of perfect n×n boards",
+    y_title: "P(n)",
+    only_set: None,
     value: |_, count| count.log10(),
     label: power_of_ten_label,
     reference: None,
 };
 
 const ROOT: Panel = Panel {
-    title: "The growth for each cell: the n²-th root of P(n)",
+    name: "root",
+    title: "The growth for each cell, beside the square of the golden ratio φ",
+    y_title: "n²-th root of P(n)",
+    only_set: None,
     value: |size, count| count.powf(size.powi(-2)),
     label: plain_label,
-    reference: Some((GOLDEN_RATIO * GOLDEN_RATIO, "φ², where φ is the golden ratio")),
+    reference: Some((GOLDEN_RATIO * GOLDEN_RATIO, "φ²")),
 };
 
 const LAW: Panel = Panel {
-    title: "P(n) · n⁴ / φ^(2n²) on 012: the count, divided by a conjectured law",
+    name: LAW_PANEL,
+    title: "The count on 012, divided by a conjectured law",
+    y_title: "P(n) · n⁴ / φ^(2n²)",
+    only_set: Some(SET_WITH_A_LAW),
     value: |size, count| count * size.powi(4) / GOLDEN_RATIO.powf(2.0 * size * size),
     label: plain_label,
     reference: None,
@@ -96,11 +115,16 @@ impl Mark {
 }
 
 /// The first [`MOST_SETS`] sets of a table, in panels one above another, unless there is no count to show.
-pub fn page(table: &Table) -> Option<Picture> {
+///
+/// `only_panel` is one of [`PANEL_NAMES`].
+pub fn page(table: &Table, only_panel: Option<&str>, options: Options) -> Option<Picture> {
     // At size 1 every board is perfect, which says nothing of the growth.
     let sizes: Vec<usize> = table.sizes.iter().copied().filter(|&size| size > 1).collect();
     let mut curves = Vec::new();
     for (set, colour) in table.sets.iter().zip(COLOURS) {
+        if only_panel == Some(LAW_PANEL) && set.symbols.to_string() != SET_WITH_A_LAW {
+            continue;
+        }
         let cells = table.cells().filter(|cell| cell.set.symbols == set.symbols && sizes.contains(&cell.size));
         let marks: Vec<Mark> = cells.filter_map(Mark::of).collect();
         if !marks.is_empty() {
@@ -111,32 +135,39 @@ pub fn page(table: &Table) -> Option<Picture> {
         return None;
     }
 
-    let mut panels = vec![draw_panel(&COUNT, &curves, &sizes), draw_panel(&ROOT, &curves, &sizes)];
-    if let Some(curve) = curves.iter().find(|curve| curve.name == SET_WITH_A_LAW) {
-        panels.push(draw_panel(&LAW, std::slice::from_ref(curve), &sizes));
-    }
-    let top_of_panel = |index: usize| LEGEND_HEIGHT + index as f64 * PANEL.y();
-    let body = html! {
-        (legend(&curves))
-        @for (index, panel) in panels.iter().enumerate() {
-            g transform={"translate(0 " (top_of_panel(index)) ")"} { (panel.body()) }
+    let mut page = Page::new(options);
+    add_legend(&mut page, &curves);
+    for panel in PANELS.iter().filter(|panel| only_panel.is_none_or(|name| name == panel.name)) {
+        let is_shown = |curve: &&Curve| panel.only_set.is_none_or(|set| set == curve.name);
+        let shown: Vec<&Curve> = curves.iter().filter(is_shown).collect();
+        if !shown.is_empty() {
+            let plot = draw_panel(panel, &shown, &sizes, page.width());
+            page.add_figure(plot.size(), plot.body());
+            page.add_caption(panel.title);
         }
-    };
-    let size = Point::new(PANEL.x(), top_of_panel(panels.len()));
-    Some(Picture::new(size, "The growth of the number of perfect boards".to_owned(), body))
+    }
+    page.add_caption("A dot is exact. A ring is an estimate, and its bar is the 95% interval.");
+    if curves.iter().flat_map(|curve| &curve.marks).any(|mark| !mark.is_trusted) {
+        page.add_words("An interval marked † is not to be trusted.");
+    }
+    Some(page.finish("The growth of the number of perfect boards".to_owned()))
 }
 
-fn legend(curves: &[Curve]) -> Markup {
-    let has_untrusted = curves.iter().flat_map(|curve| &curve.marks).any(|mark| !mark.is_trusted);
-    html! {
-        @for (index, curve) in curves.iter().enumerate() {
-            @let x = LEFT_MARGIN + index as f64 * WIDTH_PER_SET;
-            text x=(x) y=(SETS_BASELINE) font-size="14" fill=(curve.colour) { "— " (curve.name) }
-        }
-        text x=(LEFT_MARGIN) y=(MARKS_BASELINE) font-size="12" fill="currentColor" {
-            "A dot is exact. A ring is an estimate, and its bar is the 95% interval."
-            @if has_untrusted { " An interval marked † is not to be trusted." }
-        }
+/// The name of each set in its colour, in as many rows as they need.
+fn add_legend(page: &mut Page, curves: &[Curve]) {
+    let widest_name = curves.iter().map(|curve| width_of(&curve.name)).fold(0.0, f64::max);
+    let entry_width = widest_name + LEGEND_ENTRY_ROOM;
+    let page_width = page.width();
+    for row in curves.chunks((page_width / entry_width) as usize) {
+        let indent = (page_width - entry_width * row.len() as f64) / 2.0;
+        let entries = html! {
+            @for (index, curve) in row.iter().enumerate() {
+                @let x = indent + (index as f64 + 0.5) * entry_width;
+                text x=(to_hundredths(x)) y=(FONT_SIZE) text-anchor="middle" font-size=(FONT_SIZE)
+                    fill=(curve.colour) { "— " (curve.name) }
+            }
+        };
+        page.add_figure(Point::new(page_width, LEGEND_ROW_HEIGHT), &entries);
     }
 }
 
@@ -168,7 +199,7 @@ impl Scale {
     }
 }
 
-fn draw_panel(panel: &Panel, curves: &[Curve], sizes: &[usize]) -> Picture {
+fn draw_panel(panel: &Panel, curves: &[&Curve], sizes: &[usize], page_width: f64) -> Picture {
     let mut values = Vec::new();
     for mark in curves.iter().flat_map(|curve| &curve.marks) {
         values.push((panel.value)(mark.size, mark.count.low));
@@ -180,7 +211,7 @@ fn draw_panel(panel: &Panel, curves: &[Curve], sizes: &[usize]) -> Picture {
     let sizes: Vec<f64> = sizes.iter().map(|&size| size as f64).collect();
     let across = Scale::around(&sizes);
     let up = Scale::around(&values);
-    let axes = Axes::new(PANEL);
+    let axes = Axes::across(page_width);
     let place = |size: f64, count: f64| axes.at(across.share(size), up.share((panel.value)(size, count)));
 
     let data = html! {
@@ -194,7 +225,8 @@ fn draw_panel(panel: &Panel, curves: &[Curve], sizes: &[usize]) -> Picture {
     let x_ticks = sizes.iter().map(|&size| Tick { share: across.share(size), label: plain_label(size) }).collect();
     let y_tick = |value| Tick { share: up.share(value), label: (panel.label)(value) };
     let y_ticks = up.round_values().into_iter().map(y_tick).collect();
-    axes.draw(&Labels { title: panel.title, x_title: "the size n", x_ticks, y_ticks }, &data)
+    let y_title = Some(panel.y_title);
+    axes.draw(&Labels { title: panel.title, shows_title: false, x_title: "size n", y_title, x_ticks, y_ticks }, &data)
 }
 
 /// `place` gives the point for a size and a count.
@@ -226,7 +258,7 @@ mod tests {
 
     #[test]
     fn estimates_are_rings_and_an_untrusted_one_is_marked_in_each_panel() {
-        let svg = page(&example()).unwrap().svg();
+        let svg = page(&example(), None, Options::default()).unwrap().svg();
         assert_eq!(svg.matches("<circle").count(), 2 * 3);
         assert_eq!(svg.matches(r#"r="3.5" fill="white""#).count(), 2 * 2);
         assert_eq!(svg.matches(">†<").count(), 2);
@@ -236,8 +268,8 @@ mod tests {
     fn one_count_is_enough_but_zeros_are_not() {
         let mut table = example();
         table.sizes.truncate(1);
-        assert!(!page(&table).unwrap().svg().contains("NaN"));
+        assert!(!page(&table, None, Options::default()).unwrap().svg().contains("NaN"));
         table.counts = vec![Count::Exact(BigUint::ZERO)];
-        assert!(page(&table).is_none());
+        assert!(page(&table, None, Options::default()).is_none());
     }
 }

@@ -58,7 +58,7 @@ pub fn intervals(earlier: &[IntervalPoint], latest: IntervalPoint, size: PlotSiz
         y_ticks.push(Tick { share: share_of(-difference), label: html! { "−" (percent) "%" } });
     }
     let title = format!("Estimate and 95% interval, around {}", significant(latest.perfect, 4));
-    axes.draw(&Labels { title: &title, x_title: "samples", x_ticks, y_ticks }, &data)
+    axes.draw(&Labels { title: &title, shows_title: true, x_title: "samples", y_title: None, x_ticks, y_ticks }, &data)
 }
 
 fn share_of_samples(point: &IntervalPoint, latest: IntervalPoint) -> f64 {

@@ -9,6 +9,8 @@ use std::f64::consts::TAU;
 use coinperm_core::Maze;
 use maud::html;
 
+use crate::picture::options::Options;
+use crate::picture::page::Page;
 use crate::picture::path;
 use crate::picture::point::Point;
 use crate::picture::still::Picture;
@@ -34,7 +36,7 @@ const SOLUTION_ARROWHEAD_LENGTH: f64 = 6.0;
 const PULL_INWARD: f64 = 0.4;
 const PULL_SIDEWAYS: f64 = 0.1;
 
-pub fn picture(maze: &Maze) -> Picture {
+pub fn picture(maze: &Maze, options: Options) -> Picture {
     let layout = Layout::of(maze);
     let solution_moves = solution_moves(maze);
     let mut solution_arrows = String::new();
@@ -59,7 +61,7 @@ pub fn picture(maze: &Maze) -> Picture {
             path d=(path::dots(&[places[START]])) stroke=(BLUE) stroke-width=(START_DIAMETER) {}
         }
     };
-    Picture::captioned(layout.size, caption(maze), &figure)
+    Page::captioned(layout.size, &figure, caption(maze), options)
 }
 
 /// The graph in Graphviz's language. A node is labelled with the two coins' cells, as row,column from 1.

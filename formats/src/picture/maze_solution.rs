@@ -8,15 +8,20 @@ use maud::{Markup, html};
 
 use crate::maze_moves::{Cell, Move, solution_moves};
 use crate::picture::board::{CELL_SIDE, centre, picture_over, side};
+use crate::picture::options::Options;
+use crate::picture::page::Page;
 use crate::picture::path;
 use crate::picture::point::{Point, to_hundredths};
 use crate::picture::still::Picture;
 use crate::picture::style::{BLUE, INK, RED};
+use crate::picture::text::DIGIT_HALF_HEIGHT;
 use crate::words::counted;
 
 const MOST_MOVES_IN_PANEL: usize = 10;
 /// The panels fill about the shape of an upright page.
 const COLUMNS_PER_ROW: f64 = 0.7;
+/// A wide picture has more columns than that, so long as the panels are shrunk to no less than this.
+const LEAST_READABLE_SCALE: f64 = 0.5;
 const GAP: f64 = 18.0;
 const HEADING_HEIGHT: f64 = 26.0;
 const HEADING_FONT_SIZE: f64 = 20.0;
@@ -28,8 +33,6 @@ const DISC_RADIUS: f64 = 14.0;
 const POINT_LENGTH: f64 = 25.0;
 const NUMBER_FONT_SIZE: f64 = 17.0;
 const LONG_NUMBER_FONT_SIZE: f64 = 13.0;
-/// The middle of a digit is this far above its baseline, as a share of the font's size.
-const DIGIT_MIDDLE: f64 = 0.36;
 
 struct CoinStyle {
     outline: &'static str,
@@ -51,15 +54,17 @@ struct Panel {
 }
 
 /// `None` if the maze has no solution.
-pub fn picture(board: &Board, maze: &Maze) -> Option<Picture> {
+pub fn picture(board: &Board, maze: &Maze, options: Options) -> Option<Picture> {
     let moves = solution_moves(maze);
     if moves.is_empty() {
         return None;
     }
     let panels = cut_into_panels(&moves);
-    let columns = (panels.len() as f64 * COLUMNS_PER_ROW).sqrt().ceil() as usize;
-    let rows = panels.len().div_ceil(columns);
     let panel_width = side(board.size()) + GAP;
+    let columns_of_upright_page = (panels.len() as f64 * COLUMNS_PER_ROW).sqrt().ceil() as usize;
+    let readable_columns = (options.units_across() / (LEAST_READABLE_SCALE * panel_width)) as usize;
+    let columns = columns_of_upright_page.max(readable_columns).min(panels.len());
+    let rows = panels.len().div_ceil(columns);
     let panel_height = panel_width + HEADING_HEIGHT;
     let corner =
         |row: usize, column: usize| Point::new(GAP + column as f64 * panel_width, GAP + row as f64 * panel_height);
@@ -72,7 +77,7 @@ pub fn picture(board: &Board, maze: &Maze) -> Option<Picture> {
     let length = counted(moves.len(), "move");
     let caption =
         format!("A shortest solution, of {length}. Each coin has a colour, and starts each panel on its ring.");
-    Some(Picture::captioned(corner(rows, columns), caption, &figure))
+    Some(Page::captioned(corner(rows, columns), &figure, caption, options))
 }
 
 fn cut_into_panels(moves: &[Move]) -> Vec<Panel> {
@@ -148,7 +153,7 @@ fn numbered_move(number: usize, from: Point, to: Point, style: &CoinStyle) -> Ma
     html! {
         g transform={"translate(" (middle) ")"} {
             path d=(outline) fill=(style.disc) stroke=(style.outline) stroke-width="2" {}
-            text y=(to_hundredths(DIGIT_MIDDLE * font_size)) text-anchor="middle" font-size=(font_size)
+            text y=(to_hundredths(DIGIT_HALF_HEIGHT * font_size)) text-anchor="middle" font-size=(font_size)
                 fill=(style.number) { (number) }
         }
     }

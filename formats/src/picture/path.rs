@@ -9,6 +9,12 @@ pub fn line(from: Point, to: Point) -> String {
     format!("M{from}L{to}")
 }
 
+/// Straight lines from each point to the next.
+pub fn through(points: &[Point]) -> String {
+    let places: Vec<String> = points.iter().map(Point::to_string).collect();
+    format!("M{}", places.join("L"))
+}
+
 /// The two barbs of an arrow that arrives at `tip`.
 pub fn arrowhead(tip: Point, direction: Point, head_length: f64) -> String {
     let base = tip - direction.unit() * head_length;

@@ -1,26 +1,32 @@
-//! SVG as pixels. The font is built in, so pictures look the same on every machine.
+//! Paths as pixels, and pixels as PNG.
 
-use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree, fontdb};
+use png::{ColorType, Encoder, PixelDimensions, Unit};
+use resvg::tiny_skia::{Color, Pixmap, Transform};
+use resvg::usvg::Tree;
 
 use crate::picture::error::PictureError;
-use crate::picture::point::Point;
 
-/// Renders `svg`, whose nominal size is `size`, at `scale` pixels to a unit.
-pub fn render(svg: &str, size: Point, scale: f64) -> Result<Pixmap, PictureError> {
-    let font = FontdbResolver::new(built_in_fonts);
-    let resolvers = Resolvers { font: &font, ..Resolvers::default() };
-    let tree = Tree::from_str(svg, &Options::default(), &resolvers)?;
-
-    let width = (size.x().ceil() * scale) as u32;
-    let height = (size.y().ceil() * scale) as u32;
-    let mut pixmap = Pixmap::new(width, height).ok_or(PictureError::NoArea)?;
-    resvg::render(&tree, Transform::from_scale(scale as f32, scale as f32), &mut pixmap.as_mut());
+/// Every pixel is opaque.
+pub fn render(tree: &Tree, pixels_across: u32) -> Result<Pixmap, PictureError> {
+    let scale = pixels_across as f32 / tree.size().width();
+    let pixels_down = (tree.size().height() * scale).round() as u32;
+    let mut pixmap = Pixmap::new(pixels_across, pixels_down).ok_or(PictureError::NoArea)?;
+    pixmap.fill(Color::WHITE);
+    resvg::render(tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());
     Ok(pixmap)
 }
 
-fn built_in_fonts() -> fontdb::Database {
-    let mut fonts = fontdb::Database::new();
-    fonts.load_font_data(dejavu::sans::regular().to_vec());
-    fonts
+/// With a width in millimetres, the file says so, and LaTeX prints it that wide.
+pub fn png(pixmap: &Pixmap, millimetres_across: Option<f64>) -> Result<Vec<u8>, PictureError> {
+    let mut bytes = Vec::new();
+    let mut encoder = Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
+    encoder.set_color(ColorType::Rgba);
+    if let Some(millimetres) = millimetres_across {
+        let per_metre = (1000.0 * f64::from(pixmap.width()) / millimetres).ceil() as u32;
+        encoder.set_pixel_dims(Some(PixelDimensions { xppu: per_metre, yppu: per_metre, unit: Unit::Meter }));
+    }
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixmap.data())?;
+    writer.finish()?;
+    Ok(bytes)
 }

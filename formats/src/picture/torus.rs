@@ -5,6 +5,8 @@ use std::f64::consts::TAU;
 use coinperm_core::{Board, Rule};
 use maud::html;
 
+use crate::picture::options::Options;
+use crate::picture::page::Page;
 use crate::picture::path;
 use crate::picture::point::{Point, to_hundredths};
 use crate::picture::still::Picture;
@@ -55,8 +57,8 @@ struct Piece {
     colour: &'static str,
 }
 
-pub fn picture(board: &Board, rule: Rule) -> Picture {
-    let states = trajectory(board, rule);
+pub fn picture(board: &Board, rule: Rule, start: State, options: Options) -> Picture {
+    let states = trajectory(board, rule, start);
     let step_count = states.len() - 1;
     let mut pieces = cut_into_pieces(&states, board.size());
     // Near pieces are drawn last, so that they cover far ones.
@@ -65,7 +67,7 @@ pub fn picture(board: &Board, rule: Rule) -> Picture {
     let path_width = (PATH_WIDTH_SCALE / (step_count as f64).sqrt()).clamp(THINNEST_PATH, WIDEST_PATH);
     let figure = html! {
         g fill="none" stroke-linecap="round" {
-            path d=(ring_edges()) stroke=(FAINT) stroke-width="0.6" {}
+            path d=(ring_edges()) stroke=(FAINT) stroke-width="1.2" {}
             @for piece in pieces {
                 @let width = path_width * (1.0 + WIDENING_WITH_NEARNESS * piece.nearness);
                 path d=(path::line(piece.from, piece.to)) stroke=(piece.colour) stroke-width=(to_hundredths(width)) {}
@@ -74,7 +76,7 @@ pub fn picture(board: &Board, rule: Rule) -> Picture {
     };
     let steps = counted(step_count, "step");
     let title = format!("The first coin (blue) and the second (red) through {steps}, clockwise from the front");
-    Picture::captioned(SIZE, title, &figure)
+    Page::captioned(SIZE, &figure, title, options)
 }
 
 /// Both coins' paths through `states`, which go once around the ring.

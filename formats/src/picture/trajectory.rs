@@ -11,11 +11,17 @@ pub struct State {
     pub second: usize,
 }
 
-/// The states of the game from opposite corners, up to and including the earliest that repeats.
-pub fn trajectory(board: &Board, rule: Rule) -> Vec<State> {
+impl State {
+    /// The first coin at the top left of a board of this size, and the second at the bottom right.
+    pub fn opposite_corners(size: usize) -> Self {
+        Self { first: 0, second: size * size - 1 }
+    }
+}
+
+/// The states of the game from `start`, up to and including the earliest that repeats.
+pub fn trajectory(board: &Board, rule: Rule, start: State) -> Vec<State> {
     let game = Game::new(board, rule);
-    let last_cell = board.size() * board.size() - 1;
-    let mut state = State { first: 0, second: last_cell };
+    let mut state = start;
     let mut states = vec![state];
     let mut seen = HashSet::new();
     while seen.insert(state) {

@@ -31,7 +31,7 @@ struct Description {
 
 impl Format {
     /// Every format, in the order in which they are offered.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::List(ListFormat::Text),
         Self::List(ListFormat::Json),
         Self::List(ListFormat::Jsonl),
@@ -39,6 +39,7 @@ impl Format {
         Self::List(ListFormat::Wolfram),
         Self::Plot(ImageFormat::Svg),
         Self::Plot(ImageFormat::Png),
+        Self::Plot(ImageFormat::Pdf),
     ];
 
     fn description(self) -> Description {
@@ -47,7 +48,7 @@ impl Format {
                 name: "text",
                 extensions: &["txt", "text"],
                 label: "text",
-                help: "One board a line, like 013/320/003",
+                help: "Plain text, with boards like 013/320/003",
             },
             Self::List(ListFormat::Json) => {
                 Description { name: "json", extensions: &["json"], label: "JSON", help: "One JSON list of objects" }
@@ -65,13 +66,16 @@ impl Format {
                 name: "wolfram",
                 extensions: &["wl", "m", "wolfram"],
                 label: "Wolfram",
-                help: "A Wolfram Language expression",
+                help: "A Wolfram Language expression, for Mathematica",
             },
             Self::Plot(ImageFormat::Svg) => {
                 Description { name: "svg", extensions: &["svg"], label: "plot", help: "A plot of the histograms" }
             }
             Self::Plot(ImageFormat::Png) => {
                 Description { name: "png", extensions: &["png"], label: "PNG plot", help: "A plot of the histograms" }
+            }
+            Self::Plot(ImageFormat::Pdf) => {
+                Description { name: "pdf", extensions: &["pdf"], label: "PDF plot", help: "A plot of the histograms" }
             }
         }
     }

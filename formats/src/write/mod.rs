@@ -1,6 +1,7 @@
-//! Writes lists of boards, histograms, witnesses, tables of spectra and tables of counts, in the formats of an export.
+//! Writes lists of boards, their checks, histograms, witnesses, tables of spectra and tables of counts, in each format.
 
 mod boards;
+mod checks;
 mod format;
 mod histograms;
 mod rows;
@@ -11,6 +12,7 @@ mod witnesses;
 pub use boards::BoardWriter;
 #[cfg(test)]
 pub(crate) use boards::written;
+pub use checks::CheckedBoard;
 pub use format::{Format, ListFormat};
 pub use histograms::write_histograms;
 pub use spectra::write_spectra;

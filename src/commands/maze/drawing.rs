@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use clap::ValueEnum;
 use coinperm_core::{Board, Maze};
-use coinperm_formats::picture::{self, ImageFormat, Picture};
+use coinperm_formats::picture::{self, ImageFormat, Options, Picture};
 
 use crate::output::failure::bad_input;
 use crate::output::file::{OutputFile, extension};
@@ -32,48 +32,54 @@ enum Content {
 
 pub struct Drawing {
     content: Content,
+    options: Options,
     file: OutputFile,
 }
 
 impl Drawing {
     /// Checks the name and opens the file, so that a slip is found before a hunt and not after it.
     pub fn prepare(path: &Path, view: View) -> Result<Self> {
-        let content = match (extension(path).as_str(), view) {
-            ("svg", _) => Content::Image(view, ImageFormat::Svg),
-            ("png", _) => Content::Image(view, ImageFormat::Png),
-            ("dot" | "gv", View::Graph) => Content::Dot,
-            (_, View::Graph) => return Err(bad_input("the name of --output must end in .svg or .png or .dot")),
-            _ => return Err(bad_input("for this view, the name of --output must end in .svg or .png")),
+        let extension = extension(path);
+        let content = match (ImageFormat::from_extension(&extension), view) {
+            (Some(format), _) => Content::Image(view, format),
+            (None, View::Graph) if matches!(extension.as_str(), "dot" | "gv") => Content::Dot,
+            (None, View::Graph) => {
+                return Err(bad_input("the name of --output must end in .svg or .png or .pdf or .dot"));
+            }
+            (None, _) => return Err(bad_input("for this view, the name of --output must end in .svg or .png or .pdf")),
         };
-        Ok(Self { content, file: OutputFile::create(path)? })
+        Ok(Self { content, options: Options::default(), file: OutputFile::create(path)? })
     }
 
     pub fn save(mut self, board: &Board, maze: &Maze) -> Result<()> {
+        let options = self.options;
         let bytes = match self.content {
             Content::Dot => picture::maze::dot(maze).into_bytes(),
-            Content::Image(View::Graph, format) => graph(maze)?.encode(format)?,
-            Content::Image(View::Puzzle, format) => picture::maze_puzzle::picture(board, maze).encode(format)?,
-            Content::Image(View::Solution, format) => solution(board, maze)?.encode(format)?,
+            Content::Image(View::Graph, format) => graph(maze, options)?.encode(format)?,
+            Content::Image(View::Puzzle, format) => {
+                picture::maze_puzzle::picture(board, maze, options).encode(format)?
+            }
+            Content::Image(View::Solution, format) => solution(board, maze, options)?.encode(format)?,
         };
         self.file.write_all(&bytes)?;
         self.file.finish()
     }
 }
 
-fn graph(maze: &Maze) -> Result<Picture> {
+fn graph(maze: &Maze, options: Options) -> Result<Picture> {
     let state_count = maze.states().len();
     if state_count > MAX_DRAWN_STATES {
         let cause = format!("{state_count} states are more than the {MAX_DRAWN_STATES} that can be drawn");
         return Err(bad_input(format!("{cause}; write a .dot, or give --view puzzle or --view solution")));
     }
-    Ok(picture::maze::picture(maze))
+    Ok(picture::maze::picture(maze, options))
 }
 
-fn solution(board: &Board, maze: &Maze) -> Result<Picture> {
+fn solution(board: &Board, maze: &Maze, options: Options) -> Result<Picture> {
     let move_count = maze.solution().len().saturating_sub(1);
     if move_count > MAX_DRAWN_MOVES {
         let cause = format!("{move_count} moves are more than the {MAX_DRAWN_MOVES} that can be drawn");
         return Err(bad_input(format!("{cause}; without --output they are listed")));
     }
-    picture::maze_solution::picture(board, maze).ok_or_else(|| bad_input("this maze has no solution to draw"))
+    picture::maze_solution::picture(board, maze, options).ok_or_else(|| bad_input("this maze has no solution to draw"))
 }

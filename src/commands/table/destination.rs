@@ -1,15 +1,15 @@
 //! Where a table and its plot go, and in what form.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use coinperm_formats::picture::{ImageFormat, growth};
-use coinperm_formats::table::Table;
+use coinperm_formats::table::{SymbolSet, Table};
 use coinperm_formats::write::{TableFormat, write_table};
 use tracing::warn;
 
+use super::plot::{Plot, PlotFlags};
 use crate::output::failure::bad_input;
 use crate::output::file::{OutputFile, extension};
 use crate::output::terminal::{self, allow_closed_output};
@@ -22,9 +22,8 @@ pub struct DestinationFlags {
     /// Write the table to this file, and not to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Also plot the growth of the counts, for at most 7 sets of symbols, in this .svg or .png file
-    #[arg(long, value_name = "FILE")]
-    plot: Option<PathBuf>,
+    #[command(flatten)]
+    plot: PlotFlags,
 }
 
 fn format_parser() -> impl TypedValueParser<Value = TableFormat> {
@@ -36,22 +35,22 @@ fn format_parser() -> impl TypedValueParser<Value = TableFormat> {
 pub struct Destination {
     format: TableFormat,
     output: Option<OutputFile>,
-    plot: Option<(OutputFile, ImageFormat)>,
+    plot: Option<Plot>,
 }
 
 impl DestinationFlags {
-    /// For a table with this many sets of symbols.
-    pub fn open(self, set_count: usize, json: bool) -> Result<Destination> {
+    /// For a table of these sets of symbols.
+    pub fn open(self, sets: &[SymbolSet], json: bool) -> Result<Destination> {
         let format = self.choose_format(json);
         if json && format != TableFormat::Json && self.output.is_none() {
             return Err(bad_input("--json means --format json; give only one of them"));
         }
-        if format == TableFormat::Bfile && set_count > 1 {
+        if format == TableFormat::Bfile && sets.len() > 1 {
             return Err(bad_input("a b-file holds one sequence; give one set of symbols, such as --symbols 012"));
         }
-        let plot = self.plot.map(|path| open_plot(&path, set_count)).transpose()?;
+        let plot = self.plot.open(sets)?;
         let output = self.output.as_deref().map(OutputFile::create).transpose()?;
-        if let (Some((plot, _)), Some(output)) = (&plot, &output)
+        if let (Some(plot), Some(output)) = (&plot, &output)
             && plot.path() == output.path()
         {
             return Err(bad_input("--plot and --output name the same file"));
@@ -71,19 +70,6 @@ impl DestinationFlags {
     }
 }
 
-fn open_plot(path: &Path, set_count: usize) -> Result<(OutputFile, ImageFormat)> {
-    let format = match extension(path).as_str() {
-        "svg" => ImageFormat::Svg,
-        "png" => ImageFormat::Png,
-        _ => return Err(bad_input("the file for --plot must end in .svg or .png")),
-    };
-    if set_count > growth::MOST_SETS {
-        let most = growth::MOST_SETS;
-        return Err(bad_input(format!("--plot has room for {most} sets of symbols, and the table has {set_count}")));
-    }
-    Ok((OutputFile::create(path)?, format))
-}
-
 impl Destination {
     pub fn shows_estimates(&self) -> bool {
         self.format != TableFormat::Bfile || self.plot.is_some()
@@ -99,10 +85,8 @@ impl Destination {
         if self.format == TableFormat::Bfile {
             warn_of_missing_terms(table);
         }
-        if let Some((file, format)) = self.plot {
-            let picture =
-                growth::page(table).context("there is nothing to plot, since no size above 1 has a count above 0")?;
-            fill(file, &picture.encode(format)?)?;
+        if let Some(plot) = self.plot {
+            plot.save(table)?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-const MAX_COLOURS: usize = 256;
+const MAX_COLOURS: usize = 255;
 
 /// Red, green and blue.
 pub type Colour = [u8; 3];
@@ -20,8 +20,8 @@ pub struct Palette {
 impl Palette {
     pub fn of(images: &[Vec<Colour>]) -> Self {
         let mut pixel_counts = BTreeMap::<Colour, usize>::new();
-        for &colour in images.iter().flatten() {
-            *pixel_counts.entry(colour).or_default() += 1;
+        for run in images.iter().flat_map(|image| runs(image)) {
+            *pixel_counts.entry(run[0]).or_default() += run.len();
         }
         let mut colours: Vec<Colour> = pixel_counts.keys().copied().collect();
         colours.sort_by_key(|colour| Reverse(pixel_counts[colour]));
@@ -34,15 +34,29 @@ impl Palette {
         Self { colours, indices }
     }
 
-    /// The colours, as a GIF stores them.
-    pub fn bytes(&self) -> &[u8] {
-        self.colours.as_flattened()
+    /// The colours, as a GIF stores them. One more stands for [`transparent`](Self::transparent).
+    pub fn bytes(&self) -> Vec<u8> {
+        [self.colours.as_flattened(), &Colour::default()].concat()
+    }
+
+    /// The index that no image has. It marks the pixels that a frame leaves as they were.
+    pub fn transparent(&self) -> u8 {
+        self.colours.len() as u8
     }
 
     /// One of the images that the palette was made of, with each pixel as an index into it.
     pub fn index(&self, image: &[Colour]) -> Vec<u8> {
-        image.iter().map(|colour| self.indices[colour]).collect()
+        let mut indices = Vec::with_capacity(image.len());
+        for run in runs(image) {
+            indices.resize(indices.len() + run.len(), self.indices[&run[0]]);
+        }
+        indices
     }
+}
+
+/// Most pixels are like the one before, so a run of them is looked up once.
+fn runs(image: &[Colour]) -> impl Iterator<Item = &[Colour]> {
+    image.chunk_by(|one, other| one == other)
 }
 
 fn index_of_nearest(colour: Colour, colours: &[Colour]) -> u8 {
