@@ -15,6 +15,7 @@ mod estimates;
 mod exit_codes;
 mod expected;
 mod exports;
+mod figures;
 mod folder_owner;
 mod folder_readers;
 mod following;

@@ -14,7 +14,7 @@ const RIGHT_MARGIN: f64 = 18.0;
 const TOP_MARGIN: f64 = 30.0;
 const BOTTOM_MARGIN: f64 = 42.0;
 pub const TITLE_BASELINE: f64 = 17.0;
-const Y_TITLE_BASELINE: f64 = 13.0;
+const Y_TITLE_BASELINE: f64 = 15.0;
 const LEAST_HEIGHT: f64 = 150.0;
 const HEIGHT_PER_WIDTH: f64 = 0.15;
 const TICK_LENGTH: f64 = 4.0;
@@ -38,7 +38,7 @@ pub struct Labels<'a> {
     /// If not, the title is only for those who cannot see the plot.
     pub shows_title: bool,
     pub x_title: &'a str,
-    pub y_title: Option<&'a str>,
+    pub y_title: Option<Markup>,
     pub x_ticks: Vec<Tick>,
     pub y_ticks: Vec<Tick>,
 }
@@ -53,7 +53,12 @@ pub fn round_values(end: f64, most_steps: f64) -> Vec<f64> {
 }
 
 pub fn power_of_ten_label(power: f64) -> Markup {
-    html! { "10" tspan dy="-5" font-size="9" { (to_hundredths(power)) } }
+    html! { "10" (exponent(&to_hundredths(power).to_string())) }
+}
+
+/// It must end its label, since what follows would be raised too.
+pub fn exponent(words: &str) -> Markup {
+    html! { tspan dy="-5" font-size="9" { (words) } }
 }
 
 pub struct Axes {
@@ -87,7 +92,7 @@ impl Axes {
                 @if labels.shows_title {
                     text x=(LEFT_MARGIN) y=(TITLE_BASELINE) font-size="14" { (labels.title) }
                 }
-                @if let Some(y_title) = labels.y_title {
+                @if let Some(y_title) = &labels.y_title {
                     @let place = Point::new(Y_TITLE_BASELINE, self.at(0.0, 0.5).y());
                     text transform={"translate(" (place) ") rotate(-90)"} text-anchor="middle" { (y_title) }
                 }

@@ -40,7 +40,7 @@ pub fn figure(board: &Board, coins: Option<State>, options: Options) -> Picture 
     let drawing = picture_over(board, &underlay);
     let mut page = Page::new(options);
     page.add_figure(drawing.size(), drawing.body());
-    page.add_caption("The first coin is blue, and the second red");
+    page.add_caption("The first coin is blue, the second red");
     page.finish(format!("The board {board}, with its coins"))
 }
 

@@ -15,7 +15,7 @@ const MOST_SHARE_OF_SMALL_RINGS: f64 = 0.75;
 /// The room between components, as a share of the smallest ring's radius.
 const GAP_PER_RADIUS: f64 = 0.55;
 const MOST_HEIGHT_PER_WIDTH: f64 = 1.1;
-const LEAST_ZOOM: f64 = 0.001;
+const LEAST_ZOOM: f64 = 0.0005;
 const MOST_ZOOM: f64 = 6.0;
 const ZOOM_HALVINGS: u32 = 10;
 

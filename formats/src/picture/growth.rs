@@ -5,7 +5,7 @@ use std::f64::consts::GOLDEN_RATIO;
 use coinperm_core::BigUint;
 use maud::{Markup, html};
 
-use crate::picture::axes::{Axes, Labels, Tick, power_of_ten_label, round_values};
+use crate::picture::axes::{Axes, Labels, Tick, exponent, power_of_ten_label, round_values};
 use crate::picture::options::Options;
 use crate::picture::page::Page;
 use crate::picture::path;
@@ -39,7 +39,7 @@ const LEAST_SPREAD: f64 = 0.5;
 struct Panel {
     name: &'static str,
     title: &'static str,
-    y_title: &'static str,
+    y_title: fn() -> Markup,
     only_set: Option<&'static str>,
     /// What is plotted for a size and a count. It rises with the count.
     value: fn(f64, f64) -> f64,
@@ -53,7 +53,7 @@ const PANELS: [Panel; 3] = [COUNT, ROOT, LAW];
 const COUNT: Panel = Panel {
     name: "count",
     title: "P(n), the number of perfect n×n boards",
-    y_title: "P(n)",
+    y_title: || html! { "P(n)" },
     only_set: None,
     value: |_, count| count.log10(),
     label: power_of_ten_label,
@@ -63,7 +63,7 @@ const COUNT: Panel = Panel {
 const ROOT: Panel = Panel {
     name: "root",
     title: "The growth for each cell, beside the square of the golden ratio φ",
-    y_title: "n²-th root of P(n)",
+    y_title: || html! { "n²-th root of P(n)" },
     only_set: None,
     value: |size, count| count.powf(size.powi(-2)),
     label: plain_label,
@@ -73,7 +73,7 @@ const ROOT: Panel = Panel {
 const LAW: Panel = Panel {
     name: LAW_PANEL,
     title: "The count on 012, divided by a conjectured law",
-    y_title: "P(n) · n⁴ / φ^(2n²)",
+    y_title: || html! { "P(n) · n⁴ / φ" (exponent("2n²")) },
     only_set: Some(SET_WITH_A_LAW),
     value: |size, count| count * size.powi(4) / GOLDEN_RATIO.powf(2.0 * size * size),
     label: plain_label,
@@ -225,7 +225,7 @@ fn draw_panel(panel: &Panel, curves: &[&Curve], sizes: &[usize], page_width: f64
     let x_ticks = sizes.iter().map(|&size| Tick { share: across.share(size), label: plain_label(size) }).collect();
     let y_tick = |value| Tick { share: up.share(value), label: (panel.label)(value) };
     let y_ticks = up.round_values().into_iter().map(y_tick).collect();
-    let y_title = Some(panel.y_title);
+    let y_title = Some((panel.y_title)());
     axes.draw(&Labels { title: panel.title, shows_title: false, x_title: "size n", y_title, x_ticks, y_ticks }, &data)
 }
 

@@ -20,6 +20,8 @@ use crate::words::percent;
 /// The scale starts this many powers of ten below its lowest label, so that the least count shows.
 const POWERS_BELOW_LOWEST: f64 = 0.4;
 const MOST_POWER_STEPS: f64 = 6.0;
+/// The axis of the keys goes this far past the greatest.
+const KEY_HEADROOM: f64 = 1.01;
 const WIDTH_PER_KEY_LABEL: f64 = 40.0;
 /// A bar fills this share of its key's room, up to this width.
 const BAR_SHARE: f64 = 0.8;
@@ -28,7 +30,7 @@ const WIDEST_BAR: f64 = 24.0;
 const THINNEST_BAR: f64 = 2.4;
 /// A dot is this many times its key's room, within these widths.
 const DOT_PER_ROOM: f64 = 2.0;
-const SMALLEST_DOT: f64 = 1.7;
+const SMALLEST_DOT: f64 = 2.2;
 const LARGEST_DOT: f64 = 3.0;
 const LEGEND_DOT: f64 = 7.0;
 
@@ -114,7 +116,7 @@ fn power_of(count: u128) -> f64 {
 
 fn draw(series: &Series, axes: &Axes, shows_title: bool) -> Picture {
     let greatest_key = series.counts.keys().max().copied().unwrap_or(1);
-    let keys_end = f64::from(greatest_key) + 1.0;
+    let keys_end = KEY_HEADROOM * f64::from(greatest_key) + 1.0;
     let scale = PowerScale::around(series.counts);
     let top_of = |(key, count): (u32, u128)| axes.at(f64::from(key) / keys_end, scale.share(power_of(count)));
 
@@ -142,7 +144,7 @@ fn draw(series: &Series, axes: &Axes, shows_title: bool) -> Picture {
         title: series.title,
         shows_title,
         x_title: series.key_label,
-        y_title: Some(series.count_label),
+        y_title: Some(html! { (series.count_label) }),
         x_ticks,
         y_ticks: scale.ticks(),
     };

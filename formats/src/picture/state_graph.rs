@@ -20,9 +20,10 @@ const WIDEST_DOT: f64 = 3.6;
 const RING_LINE_WIDTH: f64 = 1.0;
 const ARROWHEAD_LENGTH: f64 = 3.0;
 const WIDEST_TREE_LINE: f64 = 0.7;
-/// A dot fills at most this share of the distance to the next, and a tree's line this share of a dot.
+/// A dot fills at most this share of the distance to the next, and a line these shares of a dot.
 const DOT_PER_SPACING: f64 = 0.68;
 const TREE_LINE_PER_DOT: f64 = 0.3;
+const RING_LINE_PER_DOT: f64 = 0.4;
 const TREE_COLOUR: &str = "#6b7280";
 /// An edge has an arrowhead if it is this many heads long. A ring of shorter edges has one at the second distance.
 const SHORTEST_EDGE_IN_HEADS: f64 = 3.5;
@@ -124,12 +125,15 @@ impl Pen {
         let radius = component.ring_radius;
         let places: Vec<Point> = component.arcs().map(|(start, _)| Point::polar(radius, start)).collect();
         let shortest_arc = component.arcs().map(|(start, end)| radius * (end - start)).fold(f64::INFINITY, f64::min);
+        let dot_width = self.dot_width(shortest_arc);
+        let widest_line = RING_LINE_WIDTH * self.scale;
+        let line_width = (RING_LINE_PER_DOT * dot_width).clamp(widest_line / 2.0, widest_line);
         html! {
-            g stroke=(self.ring_colour) stroke-width=(to_hundredths(RING_LINE_WIDTH * self.scale)) {
-                circle r=(to_hundredths(radius)) {}
+            g stroke=(self.ring_colour) stroke-width=(to_hundredths(widest_line)) {
+                circle r=(to_hundredths(radius)) stroke-width=(to_hundredths(line_width)) {}
                 path d=(self.ring_arrowheads(component)) {}
             }
-            (dots(&places, self.dot_width(shortest_arc)))
+            (dots(&places, dot_width))
         }
     }
 

@@ -95,7 +95,10 @@ fn pieces(scenery: &Scenery, previous: Option<Moment>, moment: Moment) -> Vec<Pi
         Some(previous) => cells.extend([previous.coins.first, previous.coins.second]),
     }
     pieces.extend(cells.into_iter().map(|cell| scenery.cell(cell, coins, turn)));
-    pieces.extend(scenery.caption(step, turn));
+    pieces.extend(scenery.step_number(step, previous.map_or(0, |previous| previous.step)));
+    if previous.is_none_or(|previous| previous.turn != turn) {
+        pieces.extend(scenery.turn_words(turn));
+    }
     pieces
 }
 

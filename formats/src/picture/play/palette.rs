@@ -1,9 +1,10 @@
-//! The 256 colours to which a GIF is limited.
+//! The few colours of a GIF.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-const MAX_COLOURS: usize = 255;
+/// A GIF can have 256. More shades than these add little to its edges, and much to its size.
+const MAX_COLOURS: usize = 31;
 
 /// Red, green and blue.
 pub type Colour = [u8; 3];

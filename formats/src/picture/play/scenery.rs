@@ -138,22 +138,22 @@ impl Scenery {
         self.piece(subject, across, down)
     }
 
-    /// The words for `turn` and the digits of `step`, if there is a caption.
-    pub fn caption(&self, step: usize, turn: Turn) -> Vec<Piece<'_>> {
-        if self.layout.step_count.is_none() {
-            return Vec::new();
-        }
-        let down = 0.0..CAPTION_HEIGHT;
-        let words = self.piece(Subject::OnEveryCell(Coins::First, turn), TURN_START..UNITS_ACROSS, down.clone());
-        let mut pieces = vec![words];
-        let mut rest = step;
-        // A step's number never gets shorter, so the places before it are still blank.
+    /// The words that say whose turn it is, if there is a caption.
+    pub fn turn_words(&self, turn: Turn) -> Option<Piece<'_>> {
+        self.layout.step_count?;
+        Some(self.piece(Subject::OnEveryCell(Coins::First, turn), TURN_START..UNITS_ACROSS, 0.0..CAPTION_HEIGHT))
+    }
+
+    /// The digits that turn the number `shown` into the greater number `step`. From 119 to 120, they are the 2 and the 0.
+    pub fn step_number(&self, mut step: usize, mut shown: usize) -> Vec<Piece<'_>> {
+        let mut pieces = Vec::new();
         for place in (0..self.layout.place_count()).rev() {
-            if rest > 0 {
+            if step != shown {
                 let across = place_start(place)..place_start(place + 1);
-                pieces.push(self.piece(Subject::InEveryPlace { digit: rest % 10 }, across, down.clone()));
+                pieces.push(self.piece(Subject::InEveryPlace { digit: step % 10 }, across, 0.0..CAPTION_HEIGHT));
             }
-            rest /= 10;
+            step /= 10;
+            shown /= 10;
         }
         pieces
     }
