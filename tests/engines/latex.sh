@@ -53,7 +53,8 @@ for pdf in *.pdf; do
     pdftoppm -r 30 -gray "$pdf" page 2>poppler.log
     [[ ! -s poppler.log ]] || fail "Poppler finds a fault in $pdf"
     # Each list has two lines of headings.
-    expect "the number of fonts and bitmaps in $pdf" "$({ pdffonts "$pdf" && pdfimages -list "$pdf"; } | sed 1,4d | wc -l)" 0
+    listed=$({ pdffonts "$pdf" && pdfimages -list "$pdf"; } | sed 1,4d | wc -l)
+    expect "the number of fonts and bitmaps in $pdf" "$listed" 0
 done
 
 paper paper <<'TEX'

@@ -13,8 +13,8 @@ use crate::words::counted;
 
 const START_RADIUS: f64 = 0.42 * CELL_SIDE;
 const START_FILL: &str = "#e6e9ef";
-const RULES: &str = "Put two coins on the circle. At each move, pick either coin, and move it one cell the way the arrow \
-                     under the other points. No coin may leave the board. Bring both back to the circle.";
+const RULES: &str = "Put two coins on the circle. At each move, pick either coin, and move it one cell the way the \
+                     arrow under the other points. No coin may leave the board. Bring both back to the circle.";
 
 pub fn picture(board: &Board, maze: &Maze, options: Options) -> Picture {
     let size = board.size();

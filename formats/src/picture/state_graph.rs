@@ -141,7 +141,7 @@ impl Pen {
     fn ring_arrowheads(&self, component: &Component) -> String {
         let radius = component.ring_radius;
         let mut arrowheads = String::new();
-        let mut heads_since_last = f64::INFINITY;
+        let mut heads_since_last = HEADS_APART_ON_CROWDED_RING / 2.0;
         for (start, end) in component.arcs() {
             let length_in_heads = radius * (end - start) / self.head_length();
             heads_since_last += length_in_heads;

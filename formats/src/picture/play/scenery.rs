@@ -144,7 +144,7 @@ impl Scenery {
         Some(self.piece(Subject::OnEveryCell(Coins::First, turn), TURN_START..UNITS_ACROSS, 0.0..CAPTION_HEIGHT))
     }
 
-    /// The digits that turn the number `shown` into the greater number `step`. From 119 to 120, they are the 2 and the 0.
+    /// The digits that turn the number `shown` into the greater number `step`. From 119 to 120, they are 2 and 0.
     pub fn step_number(&self, mut step: usize, mut shown: usize) -> Vec<Piece<'_>> {
         let mut pieces = Vec::new();
         for place in (0..self.layout.place_count()).rev() {
