@@ -32,7 +32,7 @@ fn every_still_is_written_as_a_pdf_of_paths_as_wide_as_asked() {
         assert!(pdf.starts_with("%PDF-") && pdf.contains("/MediaBox [0 0 216 "), "{command}");
         assert!(!pdf.contains("/Image") && !pdf.contains("/Font"), "{command}");
     }
-    assert!(written(&sandbox, "maze 0 --view puzzle", "maze.pdf").starts_with(b"%PDF-"));
+    assert!(written_text(&sandbox, "maze 0 --view puzzle --width 3in", "maze.pdf").contains("/MediaBox [0 0 216 "));
     sandbox.text("table --sizes 3 --plot growth.pdf --width 3in --panel root");
     assert!(String::from_utf8_lossy(&fs::read(sandbox.path("growth.pdf")).unwrap()).contains("/MediaBox [0 0 216 "));
 }
@@ -100,6 +100,8 @@ fn a_flag_that_cannot_be_obeyed_is_refused_and_nothing_is_written() {
         ("export job --histograms --panel cycle_count -o x.csv", "--panel is for a plot"),
         ("export job --histograms --panel cycles -o x.pdf", "cycle_count, longest_cycle, cycle_length"),
         ("export job --width 8cm", "--width is for a picture"),
+        ("maze 0 --no-caption", "give --output"),
+        ("maze 0 --width 8cm -o x.dot", "no --width"),
         ("table --sizes 3 --no-caption", "give --plot"),
         ("table --sizes 3 --panel law --plot x.pdf", "needs 012"),
         ("check Cycle81 --format csv --json", "only one"),

@@ -38,7 +38,7 @@ pub struct Drawing {
 
 impl Drawing {
     /// Checks the name and opens the file, so that a slip is found before a hunt and not after it.
-    pub fn prepare(path: &Path, view: View) -> Result<Self> {
+    pub fn prepare(path: &Path, view: View, options: Options) -> Result<Self> {
         let extension = extension(path);
         let content = match (ImageFormat::from_extension(&extension), view) {
             (Some(format), _) => Content::Image(view, format),
@@ -48,7 +48,10 @@ impl Drawing {
             }
             (None, _) => return Err(bad_input("for this view, the name of --output must end in .svg or .png or .pdf")),
         };
-        Ok(Self { content, options: Options::default(), file: OutputFile::create(path)? })
+        if matches!(content, Content::Dot) && options.width.is_some() {
+            return Err(bad_input("a .dot file has no --width, since Graphviz lays it out"));
+        }
+        Ok(Self { content, options, file: OutputFile::create(path)? })
     }
 
     pub fn save(mut self, board: &Board, maze: &Maze) -> Result<()> {

@@ -18,6 +18,7 @@ use clap::ArgGroup;
 
 use crate::commands::maze::drawing::{Drawing, View};
 use crate::flags::compute::Threads;
+use crate::flags::figure::FigureFlags;
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("source").required(true).args(["board", "file", "hunt"])))]
@@ -30,12 +31,14 @@ pub struct Args {
     /// Look for the maze whose shortest solution is longest
     #[arg(long, requires = "size")]
     hunt: bool,
-    /// Also draw the maze: .svg or .png, or .dot for the graph
+    /// Also draw the maze: .svg, .png or .pdf, or .dot for the graph
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// What to draw
     #[arg(long, default_value = "graph", requires = "output")]
     view: View,
+    #[command(flatten)]
+    figure: FigureFlags,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -43,7 +46,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<()> {
-    let drawing = args.output.as_deref().map(|path| Drawing::prepare(path, args.view)).transpose()?;
+    if args.output.is_none() {
+        args.figure.refuse("give --output FILE")?;
+    }
+    let options = args.figure.options();
+    let drawing = args.output.as_deref().map(|path| Drawing::prepare(path, args.view, options)).transpose()?;
     if let Some(argument) = &args.board {
         return solving::solve_argument(argument, drawing, json);
     }
