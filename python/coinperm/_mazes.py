@@ -9,7 +9,7 @@ from . import _board_text as board_text
 from ._arguments import Duration, PathLike, Symbols
 from ._board import Board, BoardLike, plain_forms
 from ._command import Command
-from ._picture import Picture, render
+from ._picture import Picture, figure_flags, render
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,9 +27,17 @@ class Maze:
     path: tuple[tuple[tuple[int, int], tuple[int, int]], ...] = field(repr=False)
     """The states of one shortest solution, each as two (row, column) cells counted from 1."""
 
-    def draw(self, path: PathLike | None = None, *, view: Literal["graph", "puzzle", "solution"] = "graph") -> Picture:
+    def draw(
+        self,
+        path: PathLike | None = None,
+        *,
+        view: Literal["graph", "puzzle", "solution"] = "graph",
+        caption: bool = True,
+        width: str | None = None,
+    ) -> Picture:
         """Draws every state and move, the puzzle with its rules, or a solution. With a `path`, it writes that file."""
-        command = ["maze", "--file=-", *arguments.flags({"view": arguments.text("view", view)})]
+        options = {"view": arguments.text("view", view)}
+        command = ["maze", "--file=-", *arguments.flags(options), *figure_flags(caption, width)]
         return render(command, path, input=board_text.as_input([str(self.board)]))
 
 

@@ -13,12 +13,14 @@ def words_of(picture):
     return ["".join(text.itertext()) for text in texts]
 
 
-@pytest.fixture(params=["graph", "histograms", "growth"])
+@pytest.fixture(params=["graph", "histograms", "growth", "maze"])
 def draw(request):
     if request.param == "graph":
         return lambda *path, **options: coinperm.draw(CYCLE_81, *path, view="graph", **options)
     if request.param == "histograms":
         return coinperm.search(3, mode="spectrum").plot
+    if request.param == "maze":
+        return coinperm.solve("012/203/320").draw
     return coinperm.table([3]).plot
 
 

@@ -36,7 +36,11 @@ impl Square {
         }
     }
 
-    /// Its word in the legend, and its class in the style sheet.
+    fn legend(self) -> &'static str {
+        if self == Self::Leased { "being searched" } else { self.name() }
+    }
+
+    /// Its class in the style sheet.
     fn name(self) -> &'static str {
         match self {
             Self::Waiting => "waiting",
@@ -131,7 +135,7 @@ pub fn render(shard_count: &BigUint, part: &ShardInterval, done: &[ShardInterval
             }
         }
         p.legend {
-            @for square in Square::LEGEND { span { i.(square.name()) {} (square.name()) } }
+            @for square in Square::LEGEND { span { i.(square.name()) {} (square.legend()) } }
         }
         p.note {
             "The run has " (shards_in_words(shard_count))
