@@ -140,11 +140,20 @@ class Report:
         return file
 
     def verify(
-        self, *, sample: int | Literal["all"] = 3, threads: int | None = None, progress: bool = True
+        self,
+        *,
+        sample: int | Literal["all"] = 3,
+        kernel: str | None = None,
+        threads: int | None = None,
+        progress: bool = True,
     ) -> Verification:
-        """Checks the run's accounts, and computes `sample` of its ranges again. Raises `Error` if anything is wrong."""
+        """Checks the run's accounts, and computes `sample` of its ranges again. Raises `Error` if anything is wrong.
+
+        By default that is done by other code than the run's, which can be far slower than `kernel="auto"`.
+        """
         options: arguments.Options = {
             "sample": "all" if sample == "all" else arguments.integer("sample", sample),
+            "kernel": arguments.optional_text("kernel", kernel),
             "threads": arguments.optional_integer("threads", threads),
         }
         with local_path(self) as path:

@@ -145,6 +145,8 @@ def test_parts_are_archived_merged_and_verified():
     verification = coinperm.read_archive(whole.archive("whole.coinperm")).verify(sample="all")
     assert verification.share_recomputed == pytest.approx(1)
     assert verification.established
+    with pytest.raises(InputError, match="--kernel"):
+        whole.verify(kernel="abacus")
 
 
 def test_a_merge_of_several_runs_needs_a_name():
