@@ -34,8 +34,8 @@ use crate::output::{logging, terminal};
 /// Count and find the perfect boards of the Coin Permutation Game
 ///
 /// A board is an n×n torus of arrows, written row by row like 013/320/003, where 0 1 2 3 are ↓ → ↑ ←. Two coins take
-/// turns, and each moves along the arrow under the other. The board is perfect if they pass through all n⁴ pairs of
-/// cells before they repeat. A run is one search; it is saved as it goes, in a state folder.
+/// turns, and each moves along the arrow under the other. Note their cells after each round of two moves: the board is
+/// perfect if all n⁴ pairs occur before one repeats. A run is one search, saved as it goes in a state folder.
 #[derive(Parser)]
 #[command(version, after_help = "Try:  coinperm search --size 5 --symbols 012")]
 struct Cli {

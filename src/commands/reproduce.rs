@@ -142,7 +142,7 @@ fn search_text(search: &SearchView) -> String {
         ("perfect", counted(&search.perfect_classes, "class")),
         ("among them", search.found.clone()),
         ("symmetry", search.symmetry.clone()),
-        ("which gives", format!("{}, the record", search.record)),
+        ("gives", format!("{}, which is Cycle625", search.record)),
     ];
     fields("Cycle625 is found again", &lines)
 }

@@ -46,7 +46,7 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     threads: Threads,
-    /// The CPU instructions to use: auto, scalar, avx2 or neon
+    /// The processor's instructions to search with: auto for the fastest, scalar for any processor, avx2 or neon
     #[arg(long, default_value = "auto")]
     kernel: Kernel,
 }

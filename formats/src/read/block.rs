@@ -139,11 +139,11 @@ impl<'a> Block<'a> {
         self.deliver_grid(width)
     }
 
-    /// Delivers the first rows. In a table, they must be all on one line, or each on its own.
+    /// Delivers the first rows. Where a table has several grids, those must be all on one line, or each on its own.
     fn deliver_grid(&mut self, height: usize) -> Result<()> {
         let grid: Vec<Row> = self.rows.drain(..height).collect();
-        let line_breaks = grid.windows(2).filter(|pair| !pair[0].at.shares_line(pair[1].at)).count();
-        if self.origin == Origin::Table && line_breaks != 0 && line_breaks != height - 1 {
+        let line_breaks = line_breaks(&grid);
+        if self.settled.is_some() && line_breaks != 0 && line_breaks != height - 1 {
             return Err(refusal(grid[0].at, Fault::SideBySide));
         }
         self.sink.deliver_grid(&grid)
@@ -194,6 +194,13 @@ impl<'a> Block<'a> {
         self.may_have_labels() && self.has_heading && are_numbered(&self.rows)
     }
 
+    /// Whether rows of four could be a 4×4 board with a row lost or gained, or such boards side by side.
+    fn may_be_four_by_four(&self) -> bool {
+        let line_breaks = line_breaks(&self.rows);
+        let are_side_by_side = line_breaks > 0 && line_breaks < self.rows.len() - 1;
+        are_side_by_side || (3..=5).contains(&self.rows.len())
+    }
+
     /// What the waiting rows must be.
     fn reading(&self) -> Result<Reading> {
         check_even(&self.rows)?;
@@ -218,6 +225,9 @@ impl<'a> Block<'a> {
         if !is_square(width) || first.form == Form::Pairs || (height == width && is_spaced) {
             return Ok(Reading::Grid);
         }
+        if width == 4 && self.origin == Origin::Table && self.may_be_four_by_four() && !is_spaced {
+            return Err(refusal(first.at, Fault::BoardsOrRows { width }));
+        }
         let is_far_too_short_for_grid = 2 * height < width;
         if is_far_too_short_for_grid || (height != width && looks_like_flat_board(first)) {
             return Ok(Reading::BoardEach);
@@ -225,6 +235,10 @@ impl<'a> Block<'a> {
         // Spaced rows of four are likelier to be 4×4 boards, whole or damaged, than 2×2 boards written flat.
         if width == 4 && is_spaced { Ok(Reading::Grid) } else { Err(refusal(first.at, Fault::BoardsOrRows { width })) }
     }
+}
+
+fn line_breaks(rows: &[Row]) -> usize {
+    rows.windows(2).filter(|pair| !pair[0].at.shares_line(pair[1].at)).count()
 }
 
 /// Whether this row is written as whole boards usually are.

@@ -154,7 +154,7 @@ impl Line {
     fn end_lists(&mut self, block: &mut Block) -> Result<()> {
         // SciPy prints `(0, 1)  3`, and Octave `(1, 2) -> 3`.
         if let [place] = &self.pairs[..]
-            && self.tokens.last().is_some_and(Token::is_cell)
+            && !self.tokens.iter().all(Token::is_separator)
         {
             return Err(refusal(place.at, Fault::SparseEntry));
         }

@@ -32,8 +32,8 @@ pub enum Kind {
     Quote,
     #[token("#")]
     LineComment,
-    /// The start of one of the [`BLOCK_COMMENTS`]. A rule such as `#====` is none.
-    #[regex(r"\(\*|/\*|#=\s|%\{\s", priority = 10)]
+    /// The start of one of the [`BLOCK_COMMENTS`]. Before other text, `#=` and `%{` begin a comment of one line.
+    #[regex(r"\(\*|(#=|%\{) *\n")]
     BlockComment,
     /// Any other text, operators included. After the plain words come `^v<>`, `\uparrow`, `\[UpArrow]`, `<pre>`, and
     /// R's numbers of columns and rows, `[,1]` and `[1,]`.
@@ -63,8 +63,8 @@ pub enum Prompt {
     Decoration,
 }
 
-/// How a comment opens and closes in the Wolfram Language, PARI, Julia and MATLAB.
-pub const BLOCK_COMMENTS: [(&str, &str); 4] = [("(*", "*)"), ("/*", "*/"), ("#=", "=#"), ("%{", "%}")];
+/// How a comment opens and closes in the Wolfram Language, Julia and MATLAB.
+pub const BLOCK_COMMENTS: [(&str, &str); 3] = [("(*", "*)"), ("#=", "=#"), ("%{", "%}")];
 
 /// In the order of the symbols that they stand for.
 pub const ASCII_ARROWS: &str = "v>^<";
