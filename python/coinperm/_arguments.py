@@ -74,7 +74,8 @@ def optional_text(name: str, value: object) -> str | None:
 def number_or_text(name: str, value: object, wanted: str) -> str | None:
     if value is None or isinstance(value, str):
         return value
-    if is_bool(value) or not isinstance(value, numbers.Real):
+    # NumPy's durations pass for numbers, whatever their unit.
+    if is_bool(value) or not isinstance(value, numbers.Real) or type(value).__name__ == "timedelta64":
         raise refusal(name, value, wanted)
     return repr(float(value))
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol, SupportsIndex, TypeAlias
 
 from . import _arguments as arguments
 from . import _board_text as board_text
+from ._errors import InputError
 from ._picture import render
 
 if TYPE_CHECKING:
@@ -79,6 +80,9 @@ def as_text(name: str, board: object) -> str:
 
 
 def plain_forms(boards: Iterable[BoardLike]) -> list[str]:
+    # A DataFrame would come apart into its headings.
+    if hasattr(boards, "columns"):
+        raise InputError("boards is a whole table; give one column of it, such as frame['board']")
     listed = arguments.items("boards", boards, "a list of boards")
     return board_text.from_texts([as_text(f"boards[{index}]", board) for index, board in enumerate(listed)])
 

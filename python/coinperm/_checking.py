@@ -13,17 +13,19 @@ from ._command import Command
 
 @dataclass(frozen=True, kw_only=True)
 class Check:
-    """What is known of one board. In an `if`, it is true only if the board is perfect."""
+    """What is known of one board. In an `if`, it is true only if the board is perfect.
+
+    cycles: The length of each cycle, ascending.
+    canonical: The least of the board's images under the rule's symmetries.
+    orbit: How many different images it has.
+    """
 
     board: Board
     rule: Rule
     perfect: bool
     cycles: tuple[int, ...]
-    """The length of each cycle, ascending."""
     canonical: Board
-    """The least of the board's images under the rule's symmetries."""
     orbit: int
-    """How many different images it has."""
 
     def __bool__(self) -> bool:
         return self.perfect

@@ -13,18 +13,19 @@ class Coordinator:
 
     What is left out comes from COINPERM_COORDINATOR, COINPERM_TOKEN and COINPERM_PIN, or else from the coordinator's
     own folder, `state`. So `Coordinator()` finds one that was started in the working directory.
+
+    address: Like "lab-1:7625".
+    pin: The fingerprint of its certificate, which it logs.
+    plaintext: Whether the token may leave this machine unencrypted.
     """
 
     address: str | None = None
-    """Like "lab-1:7625"."""
     _: KW_ONLY
     token: str | None = field(default=None, repr=False)
     token_file: PathLike | None = None
     pin: str | None = None
-    """The fingerprint of its certificate, which it logs."""
     ca_cert: PathLike | None = None
     plaintext: bool = False
-    """Whether the token may leave this machine unencrypted."""
     state: PathLike | None = None
 
     def __post_init__(self) -> None:

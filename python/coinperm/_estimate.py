@@ -10,13 +10,15 @@ MOST_DIGITS = 9
 
 @dataclass(frozen=True, kw_only=True)
 class Estimate:
-    """It is no count: the truth lies between `low` and `high` about 95 times in 100."""
+    """It is no count: the truth lies between `low` and `high` about 95 times in 100.
+
+    caveat: Why the interval is not to be trusted, if it is not.
+    """
 
     value: float
     low: float
     high: float
     caveat: str | None
-    """Why the interval is not to be trusted, if it is not."""
 
     def __str__(self) -> str:
         """Like `≈ 1.17e22 [1.14e22, 1.21e22]`. The interval is rounded outward, so it never looks too narrow."""

@@ -10,18 +10,20 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Histograms:
-    """Each takes a value to its count, in ascending order. A value whose count is 0 is left out."""
+    """Each takes a value to its count, in ascending order. A value whose count is 0 is left out.
+
+    complete: Whether the counts are final.
+    longest_cycle: How many boards have a longest cycle of each length.
+    cycle_count: How many boards have each number of cycles.
+    cycle_length: How many cycles, on all the boards, have each length.
+    spectra: Under `spectra=True`, how many boards have each spectrum, like "2^14 6^2 585". None past `max_spectra`.
+    """
 
     complete: bool
-    """Whether the counts are final."""
     longest_cycle: Mapping[int, int]
-    """How many boards have a longest cycle of each length."""
     cycle_count: Mapping[int, int]
-    """How many boards have each number of cycles."""
     cycle_length: Mapping[int, int]
-    """How many cycles, on all the boards, have each length."""
     spectra: Mapping[str, int] | None
-    """Under `spectra=True`, how many boards have each spectrum, like "2^14 6^2 585". None past `max_spectra`."""
 
     def to_pandas(self) -> "pandas.DataFrame":
         """A row for each value, and a column for each of the three histograms.

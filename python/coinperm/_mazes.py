@@ -14,18 +14,20 @@ from ._picture import Picture, figure_flags, render
 
 @dataclass(frozen=True, kw_only=True)
 class Maze:
-    """A board as a maze: two coins leave the centre, and must both get back."""
+    """A board as a maze: two coins leave the centre, and must both get back.
+
+    shortest: The moves in a shortest solution, or None if there is no solution.
+    solutions: How many solutions are that short.
+    path: The states of one shortest solution, each as two (row, column) cells counted from 1.
+    """
 
     board: Board
     shortest: int | None
-    """The moves in a shortest solution, or None if there is no solution."""
     solutions: int
-    """How many solutions are that short."""
     states: int
     moves: int
     dead_ends: int
     path: tuple[tuple[tuple[int, int], tuple[int, int]], ...] = field(repr=False)
-    """The states of one shortest solution, each as two (row, column) cells counted from 1."""
 
     def draw(
         self,
@@ -43,12 +45,14 @@ class Maze:
 
 @dataclass(frozen=True, kw_only=True)
 class Hunt:
-    """How a hunt ended."""
+    """How a hunt ended.
+
+    maze: The longest maze found, or None if no maze with a solution was.
+    exhaustive: Whether it is proven that no better maze exists.
+    """
 
     maze: Maze | None
-    """The longest maze found, or None if no maze with a solution was."""
     exhaustive: bool
-    """Whether it is proven that no better maze exists."""
     boards_solved: int
     seconds: float
 

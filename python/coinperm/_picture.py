@@ -13,10 +13,12 @@ from ._command import Command
 
 @dataclass(frozen=True, kw_only=True)
 class Picture:
-    """The bytes of a picture's file. Jupyter shows SVG, PNG and GIF."""
+    """The bytes of a picture's file. Jupyter shows SVG, PNG and GIF.
+
+    format: The extension of its file, such as "svg".
+    """
 
     format: str
-    """The extension of its file, such as "svg"."""
     data: bytes = field(repr=False)
 
     def _repr_svg_(self) -> str | None:

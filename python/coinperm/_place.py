@@ -32,6 +32,10 @@ class Place:
     path: Path | None = None
     environment: Mapping[str, str] = field(default_factory=dict, repr=False)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A pickled report may be sent to anyone, so it leaves its token behind."""
+        return {**self.__dict__, "environment": {}}
+
     def command(self, name: str, *words: str, progress: bool = False) -> Command:
         return Command([name, *self.flags, *words], environment=self.environment, shows_progress=progress)
 

@@ -11,6 +11,7 @@ from . import _arguments as arguments
 from . import _layout as layout
 from ._arguments import PathLike, Rule
 from ._board import Board, board_of
+from ._errors import warn
 from ._estimate import Estimate, estimate_from_json
 from ._histograms import Histograms, histograms_from_json
 from ._picture import Picture, figure_flags, render
@@ -39,12 +40,14 @@ class Provenance:
 
 @dataclass(frozen=True, kw_only=True)
 class Verification:
-    """What `Report.verify` found, in sentences."""
+    """What `Report.verify` found, in sentences.
+
+    share_recomputed: The share of the run's work that was done again, from 0 to 1.
+    """
 
     established: tuple[str, ...]
     not_established: tuple[str, ...]
     share_recomputed: float
-    """The share of the run's work that was done again, from 0 to 1."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -53,6 +56,15 @@ class Report:
 
     Only a complete run has final counts. Until then `perfect`, `perfect_classes`, `matches`, `matching_classes` and
     `histograms` are None, and `so_far` has what has been counted.
+
+    reason: Why it stopped, or the theorem that settled it.
+    space: How many boards there are.
+    covered: How many of them the search has dealt with.
+    matches: How many boards meet the condition `where`.
+    so_far: None for an estimate, which counts nothing.
+    estimate: Of the perfect boards in the whole space. None if the run is complete, or there is too little to tell.
+    samples: How many samples an estimate has drawn.
+    kept: How many boards are stored.
     """
 
     name: str
@@ -65,25 +77,17 @@ class Report:
     seed: int
     status: Literal["complete", "running", "paused", "cancelled", "stopped"]
     reason: str | None
-    """Why it stopped, or the theorem that settled it."""
     space: int
-    """How many boards there are."""
     covered: int
-    """How many of them the search has dealt with."""
     perfect: int | None
     perfect_classes: int | None
     matches: int | None
-    """How many boards meet the condition `where`."""
     matching_classes: int | None
     histograms: Histograms | None
     so_far: Counts | None
-    """None for an estimate, which counts nothing."""
     estimate: Estimate | None
-    """Of the perfect boards in the whole space. None if the run is complete, or there is too little to tell."""
     samples: int | None
-    """How many samples an estimate has drawn."""
     kept: int
-    """How many boards are stored."""
     cpu_seconds: float
     provenance: tuple[Provenance, ...]
     _place: Place = field(compare=False)
@@ -108,7 +112,16 @@ class Report:
         return command.answer(lambda report: report_from_json(report, self._place))
 
     def boards(self, *, progress: bool = True) -> list[Board]:
-        """The kept boards: perfect ones, or the matches of `where`. With symmetry there is one for each class."""
+        """The kept boards: perfect ones, or the matches of `where`. With symmetry, no two are of one class.
+
+        A complete run that found more than it kept gives a warning.
+        """
+        if self.where is None:
+            found = self.perfect_classes or self.perfect
+        else:
+            found = self.matching_classes or self.matches
+        if found is not None and found > self.kept:
+            warn(f"{self.name} kept only {self.kept:,} of the {found:,} that it found; search with keep='all' for more")
         return self._place.command("export", "--format=jsonl", "--", self.name, progress=progress).answers(board_of)
 
     def witnesses(
@@ -186,6 +199,8 @@ class Report:
             facts.append(("estimate", f"{self.estimate} (95% interval)"))
             if self.estimate.caveat is not None:
                 facts.append(("caution", self.estimate.caveat))
+        elif self.mode == "estimate" and not self.complete:
+            facts.append(("estimate", "none yet, since too few perfect boards were met; there may be none"))
         facts.append(("kept", f"{self.kept:,}"))
         facts.append(("CPU time", f"{self.cpu_seconds:,.1f} s"))
         return facts

@@ -54,10 +54,12 @@ def search(
     """
     if mode is None:
         mode = "perfect" if where is None else "spectrum"
+    if mode not in ("perfect", "spectrum"):
+        raise arguments.refusal("mode", mode, '"perfect" or "spectrum"; for an estimate, call estimate()')
     definition: Options = {
         "size": arguments.optional_integer("size", size),
         "symbols": arguments.symbols(symbols),
-        "mode": arguments.text("mode", mode),
+        "mode": mode,
         "where": arguments.optional_text("where", where),
         "template": template_text(template),
         "rule": arguments.text("rule", rule),

@@ -30,8 +30,8 @@ def runs(*, state: PathLike | None = None, coordinator: Coordinator | None = Non
             reports += reports_in(place)
         except Error as error:
             warn(f"{place.path} is left out: {error}")
-    furthest = {report.name: report for report in sorted(reports, key=work_done)}
-    return [furthest[name] for name in sorted(furthest)]
+    furthest = {identity(report): report for report in sorted(reports, key=work_done)}
+    return sorted(furthest.values(), key=lambda report: report.name)
 
 
 def status(name: str, *, state: PathLike | None = None, coordinator: Coordinator | None = None) -> Report:
@@ -40,11 +40,15 @@ def status(name: str, *, state: PathLike | None = None, coordinator: Coordinator
     place = named_by_user(state, coordinator)
     if place is not None:
         return fetch_report(place, name)
-    reports = {report.name: report for report in runs()}
-    if name not in reports:
-        names = ", ".join(reports) or "none"
+    reports = runs()
+    named = [report for report in reports if report.name == name]
+    if not named:
+        names = ", ".join(report.name for report in reports) or "none"
         raise InputError(f"{usual_folder()} has no run named {name}; its runs are: {names}")
-    return reports[name].refresh()
+    if len(named) > 1:
+        folders = " and ".join(str(report.state) for report in named)
+        raise InputError(f"different searches are named {name}, in {folders}; pick one with state=")
+    return named[0].refresh()
 
 
 def read_archive(path: PathLike) -> Report:
@@ -110,6 +114,20 @@ def reports_in(place: Place) -> list[Report]:
         else:
             reports.append(report_from_json(run, place))
     return reports
+
+
+def identity(report: Report) -> tuple[object, ...]:
+    """What copies of one run have in common. Two folders may give one name to different searches."""
+    return (
+        report.name,
+        report.size,
+        report.symbols,
+        report.template,
+        report.rule,
+        report.mode,
+        report.where,
+        report.seed,
+    )
 
 
 def work_done(report: Report) -> tuple[bool, int, int]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _arguments as arguments
 from . import _layout as layout
-from ._arguments import PathLike
+from ._arguments import PathLike, Symbols
 from ._command import Command
 from ._errors import Error
 from ._estimate import Estimate, estimate_from_json
@@ -19,15 +19,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Cell:
-    """The perfect boards of one size on one set of symbols. With too little time, it has no count and no estimate."""
+    """The perfect boards of one size on one set of symbols. With too little time, it has no count and no estimate.
+
+    perfect: The exact count, or None.
+    equivalents: Under `symbols="all"`, the other sets that have the same counts.
+    """
 
     size: int
     symbols: str
     perfect: int | None
-    """The exact count, or None."""
     estimate: Estimate | None
     equivalents: tuple[str, ...]
-    """Under `symbols="all"`, the other sets that have the same counts."""
 
     def __str__(self) -> str:
         if self.perfect is not None:
@@ -40,15 +42,20 @@ class Table:
     """A cell for each size and set of symbols. `table[5, "012"]` is one of them."""
 
     cells: tuple[Cell, ...]
-    # The command that made it. To repeat that in another format takes no new work.
+    # The command that made it. While its folder has the runs, another format takes no new work.
     _arguments: tuple[str, ...] = field(compare=False)
+    _folder: Path = field(compare=False)
 
-    def __getitem__(self, key: tuple[int, str]) -> Cell:
+    def __getitem__(self, key: tuple[int, Symbols]) -> Cell:
         size, symbols = key
         for cell in self.cells:
-            if cell.size == size and sorted(cell.symbols) == sorted(symbols):
+            sets = [sorted(digits) for digits in (cell.symbols, *cell.equivalents)]
+            if cell.size == size and sorted(arguments.symbols(symbols)) in sets:
                 return cell
         raise KeyError(key)
+
+    def __len__(self) -> int:
+        return len(self.cells)
 
     def __iter__(self) -> Iterator[Cell]:
         return iter(self.cells)
@@ -100,6 +107,8 @@ class Table:
 
     def _same_command(self) -> tuple[str, ...]:
         """The command, once it is known that it still gives these cells."""
+        if not self._folder.is_dir():
+            raise Error(f"this table is written from its runs, but {self._folder} is gone; call table() again")
         if Command([*self._arguments, "--json"], shows_progress=True).answer(cells_from_json) != self.cells:
             raise Error("this table is out of date, since its runs have changed; call table() again")
         return self._arguments

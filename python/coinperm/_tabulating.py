@@ -56,13 +56,17 @@ def table(
 
     command = ("table", *place.flags, *arguments.flags(options))
     cells = Command([*command, "--json"], shows_progress=progress).answer(cells_from_json)
-    return Table(cells=cells, _arguments=command)
+    return Table(cells=cells, _arguments=command, _folder=place.path)
 
 
 def symbol_sets(symbols: str | Iterable[Symbols]) -> list[str]:
     if isinstance(symbols, str):
         return [digits.strip() for digits in symbols.split(",")]
-    return [arguments.symbols(each) for each in arguments.items("symbols", symbols, 'a list like ["012", "0123"]')]
+    wanted = 'a string like "012", or a list of sets like ["012", "0123"]'
+    sets = arguments.items("symbols", symbols, wanted)
+    if not all(isinstance(each, Iterable) for each in sets):
+        raise arguments.refusal("symbols", sets, wanted)
+    return [arguments.symbols(each) for each in sets]
 
 
 def is_of_a_cell(run: Report, sizes: Sequence[int], sets: Sequence[str]) -> bool:

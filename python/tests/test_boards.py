@@ -162,3 +162,10 @@ def test_a_large_sample_says_how_near_to_uniform_it_is():
     with pytest.warns(coinperm.CoinpermWarning, match="nearly uniform"):
         [board] = coinperm.sample(7, symbols="012")
     assert board.size == 7
+
+
+def test_a_frames_headings_are_not_taken_for_its_boards():
+    frame = pandas.DataFrame({"0": ["013/320/003"]})
+    with pytest.raises(InputError, match="give one column"):
+        coinperm.check_all(frame)
+    assert [check.board.size for check in coinperm.check_all(frame["0"])] == [3]

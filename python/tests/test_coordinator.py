@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 from pathlib import Path
 
@@ -39,6 +40,7 @@ def test_a_coordinators_workers_search_and_the_token_stays_hidden(coordinator, c
     assert coinperm.status(report.name, coordinator=coordinator).perfect == 10_944
     assert not Path("coinperm-state").exists()
     assert TOKEN not in f"{commands} {coordinator} {vars(report)}"
+    assert TOKEN.encode() not in pickle.dumps(report)
 
 
 def test_a_table_has_the_coordinators_runs(coordinator):

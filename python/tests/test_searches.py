@@ -2,6 +2,7 @@ import datetime
 import pickle
 from pathlib import Path
 
+import numpy
 import pytest
 from support import RESULTS
 
@@ -196,3 +197,27 @@ def test_a_bad_option_is_refused_and_leaves_nothing(options, cause):
         coinperm.search(**{"size": 3, **options})
     assert "--help" not in str(caught.value)
     assert list(Path().iterdir()) == []
+
+
+def test_different_searches_of_one_name_are_not_taken_for_each_other():
+    coinperm.search(3, symbols="012", name="mine")
+    coinperm.search(3, name="mine", state="coinperm-state")
+    assert {report.perfect for report in coinperm.runs()} == {504, 10_944}
+    with pytest.raises(InputError, match="different searches are named mine"):
+        coinperm.status("mine")
+
+
+@pytest.mark.parametrize(("options", "found"), [({}, 76), ({"symmetry": False}, "10,944"), ({"where": "cycles=1"}, 76)])
+def test_a_list_of_boards_that_was_cut_short_says_so(options, found):
+    with pytest.warns(CoinpermWarning, match=f"kept only 5 of the {found} "):
+        assert len(coinperm.search(3, keep=5, **options).boards()) == 5
+
+
+def test_an_estimate_that_met_no_board_says_so():
+    assert "there may be none" in repr(coinperm.estimate(template="00000/" * 4 + "0000.", time_limit=0.1))
+
+
+@pytest.mark.parametrize("options", [{"mode": "estimate"}, {"time_limit": numpy.timedelta64(5, "ns")}])
+def test_what_would_run_without_end_is_refused(options):
+    with pytest.raises(InputError, match="but must be"):
+        coinperm.search(3, **options)

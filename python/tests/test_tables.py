@@ -1,5 +1,6 @@
 import dataclasses
 import math
+import shutil
 
 import pytest
 from support import RESULTS, wait_until
@@ -94,3 +95,16 @@ def test_a_real_histogram_adds_up_to_its_space():
     frame = coinperm.read_archive(RESULTS / "4x4-0123-spectrum.coinperm").histograms.to_pandas()
     assert frame["longest_cycle"].sum() == frame["cycle_count"].sum() == 4**16
     assert frame.loc[126, "longest_cycle"] == 34_057_472
+
+
+def test_a_cell_is_found_by_any_equivalent_set():
+    table = coinperm.table([3], symbols="all")
+    assert len(table) == 14
+    assert table[3, [3, 1, 0]].perfect == table[3, "012"].perfect == 504
+
+
+def test_a_table_whose_runs_are_gone_does_not_search_again():
+    table = coinperm.table([3])
+    shutil.rmtree("coinperm-state")
+    with pytest.raises(coinperm.Error, match="is gone"):
+        table.to_latex()
