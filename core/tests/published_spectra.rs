@@ -1,0 +1,123 @@
+//! Checks of the complete histograms in `results/` that use no search.
+
+#[allow(dead_code, reason = "its `main` is not called")]
+#[path = "../examples/short_cycles.rs"]
+mod short_cycles;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use coinperm_core::{Board, Rule, Symbol, naive};
+use serde_json::Value;
+
+const RUNS: [&str; 2] = ["4x4-0123-spectrum", "5x5-012-spectrum"];
+const GREATEST_SHORT_LENGTH: usize = 7;
+const RANDOM_BOARDS: u32 = 1_000_000;
+/// Rarer values are pooled with the next, since the chi-squared test needs many boards in each bin.
+const FEWEST_EXPECTED_BOARDS: f64 = 20.0;
+/// A true histogram exceeds this for fewer than one seed in 500.
+const MOST_DEVIATIONS: f64 = 4.0;
+
+type Histogram = BTreeMap<u64, u128>;
+
+struct Run {
+    size: usize,
+    symbols: Vec<usize>,
+    report: Value,
+}
+
+impl Run {
+    fn read(name: &str) -> Self {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../results/{name}.json"));
+        let report: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+        let size = report["size"].as_u64().unwrap() as usize;
+        let symbols = report["symbols"].as_str().unwrap().bytes().map(|digit| usize::from(digit - b'0')).collect();
+        Self { size, symbols, report }
+    }
+
+    fn histogram(&self, name: &str) -> Histogram {
+        let mut histogram = Histogram::new();
+        for (value, count) in self.report["histograms"][name].as_object().unwrap() {
+            histogram.insert(value.parse().unwrap(), count.as_str().unwrap().parse().unwrap());
+        }
+        histogram
+    }
+
+    /// The histograms `cycle_count` and `longest_cycle` of random boards, by the naive reference.
+    fn walk_random_boards(&self) -> [Histogram; 2] {
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut cycle_count = Histogram::new();
+        let mut longest_cycle = Histogram::new();
+        for _ in 0..RANDOM_BOARDS {
+            let board = Board::from_fn(self.size, |_, _| Symbol::ALL[self.symbols[random.usize(..self.symbols.len())]]);
+            let lengths = naive::cycles(&board, Rule::Sequential);
+            *cycle_count.entry(lengths.len() as u64).or_default() += 1;
+            *longest_cycle.entry(*lengths.iter().max().unwrap()).or_default() += 1;
+        }
+        [cycle_count, longest_cycle]
+    }
+}
+
+/// By how many standard deviations the chi-squared statistic of `sample` lies above its mean.
+fn deviations(sample: &Histogram, whole: &Histogram) -> f64 {
+    let scale = f64::from(RANDOM_BOARDS) / whole.values().sum::<u128>() as f64;
+    // The expected and the observed boards of each pool.
+    let mut pools = vec![(0.0, 0.0)];
+    let mut expected_beyond = f64::from(RANDOM_BOARDS);
+    for (value, &boards) in whole {
+        let (expected, observed) = pools.last_mut().unwrap();
+        *expected += boards as f64 * scale;
+        *observed += sample.get(value).copied().unwrap_or(0) as f64;
+        expected_beyond -= boards as f64 * scale;
+        if *expected >= FEWEST_EXPECTED_BOARDS && expected_beyond >= FEWEST_EXPECTED_BOARDS {
+            pools.push((0.0, 0.0));
+        }
+    }
+    let statistic: f64 = pools.iter().map(|(expected, observed)| (observed - expected).powi(2) / expected).sum();
+    let freedom = (pools.len() - 1) as f64;
+    (statistic - freedom) / (2.0 * freedom).sqrt()
+}
+
+#[test]
+fn every_board_and_every_state_is_counted_once() {
+    for name in RUNS {
+        let run = Run::read(name);
+        let boards = (run.symbols.len() as u128).pow(run.size.pow(2) as u32);
+        assert_eq!(run.histogram("cycle_count").values().sum::<u128>(), boards, "{name}");
+        assert_eq!(run.histogram("longest_cycle").values().sum::<u128>(), boards, "{name}");
+        let cycles = run.histogram("cycle_length");
+        let states: u128 = cycles.iter().map(|(&length, count)| u128::from(length) * count).sum();
+        assert_eq!(states, boards * run.size.pow(4) as u128, "{name}");
+    }
+}
+
+#[test]
+fn the_short_cycles_are_those_of_a_separate_program() {
+    for name in RUNS {
+        let run = Run::read(name);
+        let cycles = run.histogram("cycle_length");
+        let counts = short_cycles::count_cycles(run.size, &run.symbols, GREATEST_SHORT_LENGTH);
+        for (length, count) in (1..).zip(counts) {
+            assert_eq!(cycles.get(&length).copied().unwrap_or(0), count, "length {length} in {name}");
+        }
+    }
+}
+
+#[test]
+fn a_million_random_boards_fit_the_histograms_but_not_altered_ones() {
+    for name in RUNS {
+        let run = Run::read(name);
+        for (histogram_name, sample) in ["cycle_count", "longest_cycle"].into_iter().zip(run.walk_random_boards()) {
+            let mut whole = run.histogram(histogram_name);
+            assert!(sample.keys().all(|value| whole.contains_key(value)), "{histogram_name} of {name} lacks a value");
+            let misfit = deviations(&sample, &whole);
+            println!("{histogram_name} of {name}: {misfit:.2} standard deviations");
+            assert!(misfit < MOST_DEVIATIONS);
+
+            let commonest = whole.values_mut().max().unwrap();
+            *commonest += *commonest / 4;
+            assert!(deviations(&sample, &whole) > MOST_DEVIATIONS);
+        }
+    }
+}
