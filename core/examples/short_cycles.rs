@@ -17,7 +17,7 @@ use std::process::ExitCode;
 const MOVES: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 /// Up to this size, every count fits 128 bits.
 const MAX_SIZE: usize = 6;
-/// On four symbols each further length takes over ten times as long, and 9 takes minutes.
+/// Each further length multiplies the work by up to the square of the number of symbols.
 const MAX_LENGTH: usize = 9;
 
 /// The cells of the coin that moves next and of the other, numbered row by row.
