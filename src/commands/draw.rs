@@ -1,13 +1,16 @@
 //! `draw`: the notebook's four pictures.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
 use coinperm_core::{Board, Rule};
-use coinperm_formats::picture::play::{Animation, USUAL_PIXELS_ACROSS};
+use coinperm_formats::picture::play::Animation;
 use coinperm_formats::picture::{self, ImageFormat, Options, State, Width};
+use coinperm_formats::words::counted;
 use serde::Serialize;
+use tracing::info;
 
 use crate::flags::boards::OneBoard;
 use crate::flags::figure::FigureFlags;
@@ -38,11 +41,19 @@ pub struct Args {
     #[arg(long, default_value_t)]
     rule: Rule,
     /// The cells of the first coin and the second, counted from 1 at the top left. Give them after the board, as in
-    /// Cycle81 --start 1,1 3,3 [default: opposite corners; the board view has no coins]
+    /// Cycle81 --start 1,1 3,3; or anywhere, as --start=1,1/3,3 [default: opposite corners; the board view has no coins]
     #[arg(long, value_name = "ROW,COLUMN", num_args = 1..=2, action = clap::ArgAction::Set)]
+    #[arg(value_parser = start::only_cells)]
     start: Option<Vec<String>>,
+    /// Animate only the first N steps [default: until a state repeats]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = step_count)]
+    steps: Option<NonZero<usize>>,
     #[command(flatten)]
     figure: FigureFlags,
+}
+
+fn step_count(text: &str) -> Result<NonZero<usize>, &'static str> {
+    text.parse().map_err(|_| "give a whole number of steps, from 1")
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -110,6 +121,9 @@ impl Drawing {
         if args.start.is_some() && matches!(self, Self::Graph(_) | Self::GraphAsDot) {
             return Err(bad_input("the graph shows every state, so it takes no --start; the other views do"));
         }
+        if args.steps.is_some() && !matches!(self, Self::Play) {
+            return Err(bad_input("--steps is for the animation; give an --output that ends in .gif"));
+        }
         if args.figure.options().width.is_some() && matches!(self, Self::GraphAsDot) {
             return Err(bad_input("a .dot file has no --width, since Graphviz lays it out"));
         }
@@ -117,7 +131,9 @@ impl Drawing {
     }
 
     /// The bytes of the file.
-    fn draw(self, board: &Board, rule: Rule, coins: Option<State>, options: Options) -> Result<Vec<u8>> {
+    fn draw(self, board: &Board, coins: Option<State>, args: &Args) -> Result<Vec<u8>> {
+        let rule = args.rule;
+        let options = args.figure.options();
         let start = coins.unwrap_or(State::opposite_corners(board.size()));
         let bytes = match self {
             Self::Board(format) => picture::board::figure(board, coins, options).encode(format)?,
@@ -125,7 +141,7 @@ impl Drawing {
             Self::Graph(format) => picture::state_graph::picture(board, rule, options).encode(format)?,
             Self::GraphAsDot => picture::state_graph::dot(board, rule, options.has_caption).into_bytes(),
             Self::Torus(format) => picture::torus::picture(board, rule, start, options).encode(format)?,
-            Self::Play => gif(&Animation::new(board, rule, start), options)?,
+            Self::Play => gif(&Animation::new(board, rule, start, args.steps), options)?,
         };
         Ok(bytes)
     }
@@ -143,7 +159,7 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
     drawing.refuse_idle_flags(args)?;
     let board = args.board.read(drawing.max_size())?;
     let coins = args.start.as_ref().map(|cells| start::parse(&cells.join(" "), board.size())).transpose()?;
-    let bytes = drawing.draw(&board, args.rule, coins, args.figure.options())?;
+    let bytes = drawing.draw(&board, coins, args)?;
     OutputFile::save(&args.output, &bytes)?;
 
     let drawn = Drawn { board: board.to_string(), output: args.output.to_string_lossy().into_owned() };
@@ -159,13 +175,17 @@ fn tikz(board: &Board, coins: Option<State>, options: Options) -> Result<String>
 
 fn gif(animation: &Animation, options: Options) -> Result<Vec<u8>> {
     let pixels_across = match options.width {
-        None => USUAL_PIXELS_ACROSS,
+        None => animation.usual_pixels_across(),
         Some(Width::Pixels(pixels)) => pixels,
         Some(Width::Millimetres(_)) => return Err(bad_input("the --width of a GIF is in pixels, such as 800px")),
     };
     let most_pixels = animation.most_pixels_across().min(MAX_GIF_PIXELS_ACROSS);
     if pixels_across > most_pixels {
         return Err(bad_input(format!("a GIF of this game can have a --width of at most {most_pixels}px")));
+    }
+    if animation.is_long() {
+        let frames = counted(animation.frame_count(), "frame");
+        info!("drawing {frames}, {pixels_across} pixels wide; --steps N draws only the first N steps");
     }
     Ok(animation.gif(pixels_across, options.has_caption)?)
 }

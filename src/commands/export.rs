@@ -67,7 +67,7 @@ enum Content<'a> {
 }
 
 pub async fn run(args: Args, json: bool) -> Result<()> {
-    let format = format::choose(args.format, args.output.as_deref(), json)?;
+    let format = format::choose(args.format, args.output.as_deref(), json, args.histograms)?;
     check_plot_flags(&args, format)?;
     let source = args.source.open()?;
     // Witnesses can take long, so a path that cannot be written is refused first.

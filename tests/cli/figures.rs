@@ -64,11 +64,53 @@ fn the_coins_start_where_they_are_put() {
         let tikz = written_text(&sandbox, &format!("draw Cycle81 --start {cells}"), "board.tex");
         assert!(tikz.contains("[first coin] (2,-1)") && tikz.contains("[second coin] (1,-3)"), "{tikz}");
     }
+    let before_the_board = written_text(&sandbox, "draw --start=1,2/3,1 Cycle81", "board.tex");
+    assert!(before_the_board.contains("[first coin] (2,-1)"));
     let torus = |flags: &str| written(&sandbox, &format!("draw Cycle81 --view torus {flags}"), "torus.svg");
     assert!(torus("") == torus("--start 1,1 3,3"));
     assert!(torus("") != torus("--start 3,3 1,1"));
     let game = |flags: &str| written(&sandbox, &format!("draw 00/00 --width 100 {flags}"), "game.gif");
     assert!(game("") != game("--start 1,2 1,2"));
+}
+
+#[test]
+fn a_long_animation_is_announced_and_is_narrower_than_its_first_steps() {
+    let sandbox = Sandbox::new();
+    let width = || {
+        let gif = fs::read(sandbox.path("game.gif")).unwrap();
+        u16::from_le_bytes([gif[6], gif[7]])
+    };
+    sandbox.run("draw Cycle625 --steps 500 -o game.gif").expect(0, "drawing 1,001 frames");
+    assert_eq!(width(), 360);
+    assert_eq!(sandbox.run("draw Cycle625 --steps 2 -o game.gif").expect_success().log, "");
+    assert_eq!(width(), 600);
+}
+
+#[test]
+fn a_solution_too_small_to_read_names_a_width_that_would_do() {
+    let sandbox = Sandbox::new();
+    let draw = |flags: &str| sandbox.run(&format!("maze EdsGame --view solution {flags}")).expect_success();
+    for flags in ["-o s.pdf", "--width 8.5cm -o s.svg", "--width 14cm -o s.svg"] {
+        draw(flags).expect(0, "--width 15cm would do");
+    }
+    for flags in ["--width 15cm -o s.svg", "-o s.svg"] {
+        assert!(!draw(flags).log.contains("hard to read"), "{flags}");
+    }
+}
+
+#[test]
+fn histograms_in_a_tex_file_are_text_with_a_pointer_to_pdf() {
+    let sandbox = Sandbox::new();
+    sandbox.text("search --size 2 --mode spectrum --name job");
+    sandbox.run("export job --histograms -o plot.tex").expect(0, "a .pdf is a plot");
+    assert_eq!(fs::read_to_string(sandbox.path("plot.tex")).unwrap(), sandbox.text("export job --histograms"));
+    assert!(!sandbox.run("export job -o boards.tex").expect(0, "no format has").log.contains(".pdf"));
+}
+
+#[test]
+fn the_help_of_table_keeps_the_word_cell_for_boards() {
+    let help = Sandbox::new().text("table --help");
+    assert!(help.contains("each entry") && !help.contains("cell"), "{help}");
 }
 
 #[test]
@@ -96,6 +138,9 @@ fn a_flag_that_cannot_be_obeyed_is_refused_and_nothing_is_written() {
         ("draw Cycle81 --start 0,0 2,2 -o x.pdf", "from 1 to 3"),
         ("draw Cycle81 --start 1,1 2,4 -o x.pdf", "2,4 of --start is off the board"),
         ("draw Cycle81 --start 1,1 -o x.pdf", "not two cells"),
+        ("draw --start 1,1/3,3 Cycle81 -o x.pdf", "if this is the board, give it before --start"),
+        ("draw Cycle81 --steps 0 -o x.gif", "from 1"),
+        ("draw Cycle81 --view torus --steps 5 -o x.pdf", "--steps is for the animation"),
         (&format!("draw {large_board} -o x.tex"), "up to size 51"),
         ("export job --histograms --panel cycle_count -o x.csv", "--panel is for a plot"),
         ("export job --histograms --panel cycles -o x.pdf", "cycle_count, longest_cycle, cycle_length"),

@@ -29,6 +29,10 @@ pub const PANEL_NAMES: [&str; 3] = [COUNT.name, ROOT.name, LAW.name];
 const LEGEND_ROW_HEIGHT: f64 = 16.0;
 /// The room for the dash before a set's name, and for the gap after it.
 const LEGEND_ENTRY_ROOM: f64 = 30.0;
+/// In the key to the marks: the room for a mark before its words, the gap after them, and half of the sample's bar.
+const KEY_MARK_ROOM: f64 = 12.0;
+const KEY_GAP: f64 = 14.0;
+const KEY_HALF_BAR: Point = Point::new(0.0, 7.0);
 const MARK_RADIUS: f64 = 3.5;
 const MOST_VALUE_STEPS: f64 = 6.0;
 /// A scale goes past its values by this share of their spread, which is taken to be at least the second figure.
@@ -43,7 +47,8 @@ struct Panel {
     only_set: Option<&'static str>,
     /// What is plotted for a size and a count. It rises with the count.
     value: fn(f64, f64) -> f64,
-    label: fn(f64) -> Markup,
+    /// If so, the value is a power of ten, and only whole powers are labelled.
+    is_logarithmic: bool,
     /// A value to draw a named line at.
     reference: Option<(f64, &'static str)>,
 }
@@ -56,7 +61,7 @@ const COUNT: Panel = Panel {
     y_title: || html! { "P(n)" },
     only_set: None,
     value: |_, count| count.log10(),
-    label: power_of_ten_label,
+    is_logarithmic: true,
     reference: None,
 };
 
@@ -66,7 +71,7 @@ const ROOT: Panel = Panel {
     y_title: || html! { "n²-th root of P(n)" },
     only_set: None,
     value: |size, count| count.powf(size.powi(-2)),
-    label: plain_label,
+    is_logarithmic: false,
     reference: Some((GOLDEN_RATIO * GOLDEN_RATIO, "φ²")),
 };
 
@@ -76,7 +81,7 @@ const LAW: Panel = Panel {
     y_title: || html! { "P(n) · n⁴ / φ" (exponent("2n²")) },
     only_set: Some(SET_WITH_A_LAW),
     value: |size, count| count * size.powi(4) / GOLDEN_RATIO.powf(2.0 * size * size),
-    label: plain_label,
+    is_logarithmic: false,
     reference: None,
 };
 
@@ -137,6 +142,10 @@ pub fn page(table: &Table, only_panel: Option<&str>, options: Options) -> Option
 
     let mut page = Page::new(options);
     add_legend(&mut page, &curves);
+    let marks = || curves.iter().flat_map(|curve| &curve.marks);
+    if marks().any(|mark| !mark.is_exact) {
+        add_key_to_marks(&mut page);
+    }
     for panel in PANELS.iter().filter(|panel| only_panel.is_none_or(|name| name == panel.name)) {
         let is_shown = |curve: &&Curve| panel.only_set.is_none_or(|set| set == curve.name);
         let shown: Vec<&Curve> = curves.iter().filter(is_shown).collect();
@@ -146,8 +155,7 @@ pub fn page(table: &Table, only_panel: Option<&str>, options: Options) -> Option
             page.add_caption(panel.title);
         }
     }
-    page.add_caption("A dot is exact. A ring is an estimate, and its bar is the 95% interval.");
-    if curves.iter().flat_map(|curve| &curve.marks).any(|mark| !mark.is_trusted) {
+    if marks().any(|mark| !mark.is_trusted) {
         page.add_words("An interval marked † is not to be trusted.");
     }
     Some(page.finish("The growth of the number of perfect boards".to_owned()))
@@ -171,6 +179,24 @@ fn add_legend(page: &mut Page, curves: &[Curve]) {
     }
 }
 
+/// Tells estimates from exact counts. It is part of the legend, so that it stays when the caption goes.
+fn add_key_to_marks(page: &mut Page) {
+    let exact_words = "exact";
+    let estimate_words = "estimate, 95% interval";
+    let exact_width = KEY_MARK_ROOM + width_of(exact_words) + KEY_GAP;
+    let indent = (page.width() - exact_width - KEY_MARK_ROOM - width_of(estimate_words)) / 2.0;
+    let entry = |x: f64, is_exact: bool, words: &str| {
+        let centre = Point::new(x + MARK_RADIUS, LEGEND_ROW_HEIGHT / 2.0);
+        let half_bar = if is_exact { Point::ORIGIN } else { KEY_HALF_BAR };
+        html! {
+            (draw_mark(centre, [centre - half_bar, centre + half_bar], "currentColor", is_exact))
+            text x=(to_hundredths(x + KEY_MARK_ROOM)) y=(FONT_SIZE) font-size=(FONT_SIZE) fill="currentColor" { (words) }
+        }
+    };
+    let entries = html! { (entry(indent, true, exact_words)) (entry(indent + exact_width, false, estimate_words)) };
+    page.add_figure(Point::new(page.width(), LEGEND_ROW_HEIGHT), &entries);
+}
+
 /// The stretch of values that an axis shows.
 struct Scale {
     start: f64,
@@ -184,6 +210,12 @@ impl Scale {
         let greatest = values.iter().copied().fold(least, f64::max);
         let room = HEADROOM * (greatest - least).max(LEAST_SPREAD);
         Self { start: least - room, length: greatest - least + 2.0 * room }
+    }
+
+    /// It shows the whole numbers on both sides of these values too, so it has at least two.
+    fn around_whole_numbers(values: &[f64]) -> Self {
+        let whole_numbers: Vec<f64> = values.iter().flat_map(|value| [value.floor(), value.floor() + 1.0]).collect();
+        Self::around(&whole_numbers)
     }
 
     fn share(&self, value: f64) -> f64 {
@@ -210,7 +242,7 @@ fn draw_panel(panel: &Panel, curves: &[&Curve], sizes: &[usize], page_width: f64
     }
     let sizes: Vec<f64> = sizes.iter().map(|&size| size as f64).collect();
     let across = Scale::around(&sizes);
-    let up = Scale::around(&values);
+    let up = if panel.is_logarithmic { Scale::around_whole_numbers(&values) } else { Scale::around(&values) };
     let axes = Axes::across(page_width);
     let place = |size: f64, count: f64| axes.at(across.share(size), up.share((panel.value)(size, count)));
 
@@ -223,8 +255,14 @@ fn draw_panel(panel: &Panel, curves: &[&Curve], sizes: &[usize], page_width: f64
         @for curve in curves { (draw_curve(curve, place)) }
     };
     let x_ticks = sizes.iter().map(|&size| Tick { share: across.share(size), label: plain_label(size) }).collect();
-    let y_tick = |value| Tick { share: up.share(value), label: (panel.label)(value) };
-    let y_ticks = up.round_values().into_iter().map(y_tick).collect();
+    let mut y_ticks = Vec::new();
+    for value in up.round_values() {
+        if !panel.is_logarithmic {
+            y_ticks.push(Tick { share: up.share(value), label: plain_label(value) });
+        } else if to_hundredths(value).fract() == 0.0 {
+            y_ticks.push(Tick { share: up.share(value), label: power_of_ten_label(value) });
+        }
+    }
     let y_title = Some((panel.y_title)());
     axes.draw(&Labels { title: panel.title, shows_title: false, x_title: "size n", y_title, x_ticks, y_ticks }, &data)
 }
@@ -237,12 +275,20 @@ fn draw_curve(curve: &Curve, place: impl Fn(f64, f64) -> Point) -> Markup {
         polyline points=(points.join(" ")) fill="none" stroke=(curve.colour) {}
         @for mark in &curve.marks {
             @let centre = centre_of(mark);
-            g stroke=(curve.colour) stroke-width="1.5" {
-                path d=(path::line(place(mark.size, mark.count.low), place(mark.size, mark.count.high))) {}
-                circle cx=(to_hundredths(centre.x())) cy=(to_hundredths(centre.y())) r=(MARK_RADIUS)
-                    fill=(if mark.is_exact { curve.colour } else { "white" }) {}
-            }
+            @let bar = [place(mark.size, mark.count.low), place(mark.size, mark.count.high)];
+            (draw_mark(centre, bar, curve.colour, mark.is_exact))
             @if !mark.is_trusted { (words_beside(centre, "†")) }
+        }
+    }
+}
+
+/// A dot for an exact count, or a ring for an estimate, over a bar with these two ends.
+fn draw_mark(centre: Point, bar: [Point; 2], colour: &str, is_exact: bool) -> Markup {
+    html! {
+        g stroke=(colour) stroke-width="1.5" {
+            path d=(path::line(bar[0], bar[1])) {}
+            circle cx=(to_hundredths(centre.x())) cy=(to_hundredths(centre.y())) r=(MARK_RADIUS)
+                fill=(if is_exact { colour } else { "white" }) {}
         }
     }
 }
@@ -259,9 +305,31 @@ mod tests {
     #[test]
     fn estimates_are_rings_and_an_untrusted_one_is_marked_in_each_panel() {
         let svg = page(&example(), None, Options::default()).unwrap().svg();
-        assert_eq!(svg.matches("<circle").count(), 2 * 3);
-        assert_eq!(svg.matches(r#"r="3.5" fill="white""#).count(), 2 * 2);
+        // The key has a dot and a ring too.
+        assert_eq!(svg.matches("<circle").count(), 2 * 3 + 2);
+        assert_eq!(svg.matches(r#"r="3.5" fill="white""#).count(), 2 * 2 + 1);
         assert_eq!(svg.matches(">†<").count(), 2);
+    }
+
+    #[test]
+    fn the_key_is_there_exactly_when_an_estimate_is() {
+        for has_caption in [true, false] {
+            let svg = |table: &Table| page(table, Some("count"), Options { width: None, has_caption }).unwrap().svg();
+            let mut table = example();
+            assert!(svg(&table).contains(">estimate, 95% interval<"));
+            table.sizes.truncate(1);
+            assert!(!svg(&table).contains("estimate"));
+        }
+    }
+
+    #[test]
+    fn a_lone_count_lies_between_two_whole_powers_of_ten() {
+        for (count, powers) in [(10_944_u32, ["4", "5"]), (1000, ["3", "4"]), (1, ["0", "1"])] {
+            let table = Table { sizes: vec![3], counts: vec![Count::Exact(count.into())], ..example() };
+            let svg = page(&table, Some("count"), Options::default()).unwrap().svg();
+            let exponents = svg.split(r#"font-size="9">"#).skip(1).filter_map(|rest| rest.split('<').next());
+            assert_eq!(exponents.collect::<Vec<_>>(), powers);
+        }
     }
 
     #[test]

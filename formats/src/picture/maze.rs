@@ -106,8 +106,8 @@ impl Layout {
     fn of(maze: &Maze) -> Self {
         let distances = distances_from_start(maze);
         let offsets = offsets_from_centre(maze, &distances);
-        let top_left = offsets.iter().copied().fold(Point::ORIGIN, Point::min);
-        let bottom_right = offsets.iter().copied().fold(Point::ORIGIN, Point::max);
+        let top_left = offsets.iter().copied().fold(offsets[START], Point::min);
+        let bottom_right = offsets.iter().copied().fold(offsets[START], Point::max);
         Self { distances, offsets, centre: MARGIN - top_left, size: bottom_right - top_left + MARGIN * 2.0 }
     }
 

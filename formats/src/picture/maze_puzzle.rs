@@ -22,14 +22,13 @@ pub fn picture(board: &Board, maze: &Maze, options: Options) -> Picture {
         circle transform={"translate(" (centre(size * size / 2, size)) ")"} r=(to_hundredths(START_RADIUS))
             fill=(START_FILL) stroke=(INK) stroke-width="1" {}
     };
-    let challenge = match maze.solution().len().checked_sub(1) {
-        Some(moves) => format!("It can be done in {}, and no fewer.", counted(moves, "move")),
-        None => "This maze has no solution.".to_owned(),
-    };
     let figure = picture_over(board, &start);
     let mut page = Page::new(options);
     page.add_figure(figure.size(), figure.body());
     page.add_caption(RULES);
-    page.add_caption(&challenge);
+    match maze.solution().len().checked_sub(1) {
+        Some(moves) => page.add_caption(&format!("It can be done in {}, and no fewer.", counted(moves, "move"))),
+        None => page.add_words("This maze has no solution."),
+    }
     page.finish(format!("The maze on {board}"))
 }

@@ -9,12 +9,13 @@ use maud::{Markup, html};
 use crate::maze_moves::{Cell, Move, solution_moves};
 use crate::picture::board::{CELL_SIDE, centre, picture_over, side};
 use crate::picture::options::Options;
-use crate::picture::page::Page;
+use crate::picture::page::{NARROWEST_FIGURE, Page};
 use crate::picture::path;
 use crate::picture::point::{Point, to_hundredths};
 use crate::picture::still::Picture;
 use crate::picture::style::{BLUE, INK, RED};
 use crate::picture::text::DIGIT_HALF_HEIGHT;
+use crate::picture::width::{MILLIMETRES_PER_INCH, MOST_CENTIMETRES, Width};
 use crate::words::counted;
 
 const MOST_MOVES_IN_PANEL: usize = 10;
@@ -33,6 +34,9 @@ const DISC_RADIUS: f64 = 14.0;
 const POINT_LENGTH: f64 = 25.0;
 const NUMBER_FONT_SIZE: f64 = 17.0;
 const LONG_NUMBER_FONT_SIZE: f64 = 13.0;
+/// TeX sets an exponent's exponent in this size.
+const LEAST_READABLE_POINTS: f64 = 5.0;
+const POINTS_PER_MILLIMETRE: f64 = 72.0 / MILLIMETRES_PER_INCH;
 
 struct CoinStyle {
     outline: &'static str,
@@ -60,24 +64,73 @@ pub fn picture(board: &Board, maze: &Maze, options: Options) -> Option<Picture> 
         return None;
     }
     let panels = cut_into_panels(&moves);
-    let panel_width = side(board.size()) + GAP;
-    let columns_of_upright_page = (panels.len() as f64 * COLUMNS_PER_ROW).sqrt().ceil() as usize;
-    let readable_columns = (options.units_across() / (LEAST_READABLE_SCALE * panel_width)) as usize;
-    let columns = columns_of_upright_page.max(readable_columns).min(panels.len());
-    let rows = panels.len().div_ceil(columns);
-    let panel_height = panel_width + HEADING_HEIGHT;
-    let corner =
-        |row: usize, column: usize| Point::new(GAP + column as f64 * panel_width, GAP + row as f64 * panel_height);
-
+    let grid = Grid::new(board, panels.len(), options);
     let figure = html! {
         @for (index, panel) in panels.iter().enumerate() {
-            g transform={"translate(" (corner(index / columns, index % columns)) ")"} { (panel.draw(board)) }
+            g transform={"translate(" (grid.corner(index / grid.columns, index % grid.columns)) ")"} { (panel.draw(board)) }
         }
     };
     let length = counted(moves.len(), "move");
     let caption =
         format!("A shortest solution, of {length}. Each coin has a colour, and starts each panel on its ring.");
-    Some(Page::captioned(corner(rows, columns), &figure, caption, options))
+    Some(Page::captioned(grid.size(), &figure, caption, options))
+}
+
+/// The moves' numbers are too small to read on paper.
+pub struct SmallNumbers {
+    pub points: f64,
+    /// The least greater width at which they can be read, if there is one.
+    pub centimetres_needed: Option<u32>,
+}
+
+/// `None` if the [`picture`] can be read when it is printed in its width, or else in a column's.
+pub fn small_numbers(board: &Board, maze: &Maze, options: Options) -> Option<SmallNumbers> {
+    let moves = solution_moves(maze);
+    if moves.is_empty() {
+        return None;
+    }
+    let panel_count = cut_into_panels(&moves).len();
+    let points_at = |width: Width| {
+        let grid = Grid::new(board, panel_count, Options { width: Some(width), ..options });
+        let share_of_width = font_size_of(moves.len()) / grid.size().x().max(NARROWEST_FIGURE);
+        share_of_width * width.millimetres() * POINTS_PER_MILLIMETRE
+    };
+    let width = options.width.unwrap_or(Width::COLUMN);
+    let points = points_at(width);
+    if points >= LEAST_READABLE_POINTS {
+        return None;
+    }
+    let centimetres_needed = (1..=MOST_CENTIMETRES).find(|&centimetres| {
+        let millimetres = 10.0 * f64::from(centimetres);
+        millimetres > width.millimetres() && points_at(Width::Millimetres(millimetres)) >= LEAST_READABLE_POINTS
+    });
+    Some(SmallNumbers { points, centimetres_needed })
+}
+
+/// Where the panels go.
+struct Grid {
+    rows: usize,
+    columns: usize,
+    panel_width: f64,
+}
+
+impl Grid {
+    fn new(board: &Board, panel_count: usize, options: Options) -> Self {
+        let panel_width = side(board.size()) + GAP;
+        let columns_of_upright_page = (panel_count as f64 * COLUMNS_PER_ROW).sqrt().ceil() as usize;
+        let readable_columns = (options.units_across() / (LEAST_READABLE_SCALE * panel_width)) as usize;
+        let columns = columns_of_upright_page.max(readable_columns).min(panel_count);
+        Self { rows: panel_count.div_ceil(columns), columns, panel_width }
+    }
+
+    fn corner(&self, row: usize, column: usize) -> Point {
+        let panel_height = self.panel_width + HEADING_HEIGHT;
+        Point::new(GAP + column as f64 * self.panel_width, GAP + row as f64 * panel_height)
+    }
+
+    fn size(&self) -> Point {
+        self.corner(self.rows, self.columns)
+    }
 }
 
 fn cut_into_panels(moves: &[Move]) -> Vec<Panel> {
@@ -139,6 +192,10 @@ fn coin(place: Point, radius: f64, style: &CoinStyle) -> Markup {
     }
 }
 
+fn font_size_of(number: usize) -> f64 {
+    if number < 100 { NUMBER_FONT_SIZE } else { LONG_NUMBER_FONT_SIZE }
+}
+
 fn numbered_move(number: usize, from: Point, to: Point, style: &CoinStyle) -> Markup {
     let forward = (to - from).unit();
     // The sides of the point are tangents of the disc.
@@ -149,7 +206,7 @@ fn numbered_move(number: usize, from: Point, to: Point, style: &CoinStyle) -> Ma
     let outline = format!("M{}A{DISC_RADIUS} {DISC_RADIUS} 0 1 1 {}L{tip}Z", along + across, along - across);
 
     let middle = (from + to) * 0.5;
-    let font_size = if number < 100 { NUMBER_FONT_SIZE } else { LONG_NUMBER_FONT_SIZE };
+    let font_size = font_size_of(number);
     html! {
         g transform={"translate(" (middle) ")"} {
             path d=(outline) fill=(style.disc) stroke=(style.outline) stroke-width="2" {}

@@ -12,6 +12,8 @@ const LINE_HEIGHT: f64 = 16.0;
 const WORDS_MARGIN: f64 = 4.0;
 /// A picture that is given no width is at least this many pixels wide.
 const LEAST_USUAL_PIXELS: f64 = 1.5 * USUAL_UNITS_ACROSS;
+/// A narrower figure with a caption is centred in this width, so that its marks are not enlarged without limit.
+pub const NARROWEST_FIGURE: f64 = 300.0;
 
 pub struct Page {
     options: Options,
@@ -28,7 +30,13 @@ impl Page {
     /// A figure with its title as the caption beneath it.
     pub fn captioned(size: Point, figure: &Markup, title: String, options: Options) -> Picture {
         let mut page = Self::new(options);
-        page.add_figure(size, figure);
+        if size.x() < NARROWEST_FIGURE {
+            let indent = Point::new((NARROWEST_FIGURE - size.x()) / 2.0, 0.0);
+            let centred = html! { g transform={"translate(" (indent) ")"} { (figure) } };
+            page.add_figure(Point::new(NARROWEST_FIGURE, size.y()), &centred);
+        } else {
+            page.add_figure(size, figure);
+        }
         page.add_caption(&title);
         page.finish(title)
     }

@@ -93,7 +93,20 @@ fn a_warning_stays_when_the_caption_goes() {
     let complete = words(&histogram::page(&histograms(true), Some("cycle_count"), bare));
     assert!(!complete.contains("final") && !complete.contains("11×11"), "{complete}");
     let growth = words(&growth::page(&example(), Some("count"), bare).unwrap());
-    assert!(growth.contains("not to be trusted") && !growth.contains("A dot"), "{growth}");
+    assert!(growth.contains("not to be trusted") && !growth.contains("perfect"), "{growth}");
+    let puzzle = |board: Board| words(&maze_puzzle::picture(&board, &Maze::new(&board).unwrap(), bare));
+    assert_eq!(puzzle("000/000/000".parse().unwrap()), "This maze has no solution.");
+    assert_eq!(puzzle(notebook::board("EdsGame").unwrap()), "");
+}
+
+#[test]
+fn a_small_maze_is_centred_and_not_blown_up() {
+    let maze = Maze::new(&"0".parse().unwrap()).unwrap();
+    let picture = maze::picture(&maze, Options { width: None, has_caption: false });
+    assert!(picture.size().y() < picture.size().x() / 4.0);
+    let tree = picture.outlines().unwrap();
+    let dot = tree.root().children().last().unwrap().abs_bounding_box().unwrap();
+    assert!((dot.left() + dot.right() - tree.size().width()).abs() < 1.0, "{dot:?}");
 }
 
 #[test]

@@ -14,7 +14,8 @@ const UNITS: [(&str, f64); 5] = [
     ("pt", MILLIMETRES_PER_INCH / 72.27),
     ("bp", MILLIMETRES_PER_INCH / 72.0),
 ];
-const ALLOWED_MILLIMETRES: RangeInclusive<f64> = 20.0..=400.0;
+pub(super) const MOST_CENTIMETRES: u32 = 40;
+const ALLOWED_MILLIMETRES: RangeInclusive<f64> = 20.0..=10.0 * MOST_CENTIMETRES as f64;
 const ALLOWED_PIXELS: RangeInclusive<u32> = 100..=5000;
 
 /// A width on paper, or on a screen.

@@ -123,14 +123,18 @@ fn push_slashed(text: &mut String, board: &Board) {
 
 /// Appends `{{0, 1}, {2, 3}}`.
 pub(super) fn push_matrix(text: &mut String, board: &Board) {
-    let mut cells = board.cells();
-    for row in 0..board.size() {
+    push_digits_as_matrix(text, board.size(), board.cells().map(digit));
+}
+
+/// The same, for the digits of a board of this size, row by row.
+pub(super) fn push_digits_as_matrix(text: &mut String, size: usize, mut digits: impl Iterator<Item = char>) {
+    for row in 0..size {
         text.push_str(if row == 0 { "{{" } else { "}, {" });
-        for (column, symbol) in cells.by_ref().take(board.size()).enumerate() {
+        for (column, digit) in digits.by_ref().take(size).enumerate() {
             if column > 0 {
                 text.push_str(", ");
             }
-            text.push(digit(symbol));
+            text.push(digit);
         }
     }
     text.push_str("}}");

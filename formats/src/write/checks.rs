@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use coinperm_core::{Board, Rule, Spectrum};
 use serde::{Serialize, Serializer};
 
+use crate::write::boards::push_digits_as_matrix;
 use crate::write::format::ListFormat;
 
 /// No field can hold a comma or a quote, so none is quoted.
@@ -93,31 +94,23 @@ impl CheckedBoard {
 
     fn write_association(&self, output: &mut impl Write) -> io::Result<()> {
         let Self { size, rule, orbit, .. } = self;
-        let board = matrix(&self.board);
+        let board = matrix(&self.board, *size);
         write!(output, r#"<|"board" -> {board}, "size" -> {size}, "rule" -> "{rule}", "cycles" -> {{"#)?;
         for (index, length) in self.cycles.lengths().enumerate() {
             let separator = if index == 0 { "" } else { ", " };
             write!(output, "{separator}{length}")?;
         }
         let perfect = if self.perfect { "True" } else { "False" };
-        let canonical = matrix(&self.canonical);
+        let canonical = matrix(&self.canonical, *size);
         write!(output, r#"}}, "perfect" -> {perfect}, "canonical" -> {canonical}, "orbit" -> {orbit}|>"#)
     }
 }
 
 /// Turns `01/23` into `{{0, 1}, {2, 3}}`.
-fn matrix(board: &str) -> String {
+fn matrix(board: &str, size: usize) -> String {
     let mut text = String::new();
-    for row in board.split('/') {
-        text.push_str(if text.is_empty() { "{{" } else { "}, {" });
-        for (column, digit) in row.chars().enumerate() {
-            if column > 0 {
-                text.push_str(", ");
-            }
-            text.push(digit);
-        }
-    }
-    text + "}}"
+    push_digits_as_matrix(&mut text, size, board.chars().filter(char::is_ascii_digit));
+    text
 }
 
 fn serialize_name<Output: Serializer>(rule: &Rule, serializer: Output) -> Result<Output::Ok, Output::Error> {

@@ -6,7 +6,9 @@ use std::path::Path;
 use anyhow::Result;
 use clap::ValueEnum;
 use coinperm_core::{Board, Maze};
-use coinperm_formats::picture::{self, ImageFormat, Options, Picture};
+use coinperm_formats::picture::maze_solution::{SmallNumbers, small_numbers};
+use coinperm_formats::picture::{self, ImageFormat, Options, Picture, Width};
+use tracing::warn;
 
 use crate::output::failure::bad_input;
 use crate::output::file::{OutputFile, extension};
@@ -62,7 +64,14 @@ impl Drawing {
             Content::Image(View::Puzzle, format) => {
                 picture::maze_puzzle::picture(board, maze, options).encode(format)?
             }
-            Content::Image(View::Solution, format) => solution(board, maze, options)?.encode(format)?,
+            Content::Image(View::Solution, format) => {
+                let picture = solution(board, maze, options)?;
+                let is_for_paper = format == ImageFormat::Pdf || matches!(options.width, Some(Width::Millimetres(_)));
+                if is_for_paper {
+                    warn_of_small_numbers(board, maze, options);
+                }
+                picture.encode(format)?
+            }
         };
         self.file.write_all(&bytes)?;
         self.file.finish()
@@ -76,6 +85,17 @@ fn graph(maze: &Maze, options: Options) -> Result<Picture> {
         return Err(bad_input(format!("{cause}; write a .dot, or give --view puzzle or --view solution")));
     }
     Ok(picture::maze::picture(maze, options))
+}
+
+fn warn_of_small_numbers(board: &Board, maze: &Maze, options: Options) {
+    let Some(SmallNumbers { points, centimetres_needed }) = small_numbers(board, maze, options) else {
+        return;
+    };
+    let advice = match centimetres_needed {
+        Some(centimetres) => format!("--width {centimetres}cm would do"),
+        None => "no --width is enough, but without --output the moves are listed".to_owned(),
+    };
+    warn!("the moves' numbers are only {points:.1} points high, which is hard to read on paper; {advice}");
 }
 
 fn solution(board: &Board, maze: &Maze, options: Options) -> Result<Picture> {

@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::lzw::INDEX_COUNT;
+
 /// A GIF can have 256. More shades than these add little to its edges, and much to its size.
-const MAX_COLOURS: usize = 31;
+const MAX_COLOURS: usize = INDEX_COUNT - 1;
 
 /// Red, green and blue.
 pub type Colour = [u8; 3];

@@ -3,7 +3,7 @@
 //! One shows the bare board. For each turn, three more show the first coin, the second, or both, on every cell. Ten
 //! show the caption with one digit in every place of the step's number.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use coinperm_core::Board;
@@ -28,24 +28,32 @@ const DIGITS_START: f64 = 86.0;
 const DIGIT_WIDTH: f64 = 17.0;
 const SPACE_WIDTH: f64 = 9.0;
 /// The words that say whose turn it is are to the right of this.
-const TURN_START: f64 = 350.0;
+const TURN_START: f64 = 306.0;
 /// The coin that moves next has a rim this wide, in the units of the board.
 const RIM_WIDTH: f64 = 6.0;
 
-/// Which coin moves next.
+/// Which coin moves next, or why none does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Turn {
     First,
     Second,
     Both,
+    /// The coins stand as they did before this step, which is not the first.
+    BackAt {
+        step: usize,
+    },
+    /// The game goes on, but no more of it is drawn.
+    CutShort,
 }
 
 impl Turn {
-    fn words(self) -> &'static str {
+    fn words(self) -> String {
         match self {
-            Self::First => "Blue to move",
-            Self::Second => "Red to move",
-            Self::Both => "Both move",
+            Self::First => "Blue to move".to_owned(),
+            Self::Second => "Red to move".to_owned(),
+            Self::Both => "Both move".to_owned(),
+            Self::BackAt { step } => format!("Back at step {step}"),
+            Self::CutShort => "The game goes on".to_owned(),
         }
     }
 
@@ -53,7 +61,7 @@ impl Turn {
         match self {
             Self::First => BLUE,
             Self::Second => RED,
-            Self::Both => INK,
+            Self::Both | Self::BackAt { .. } | Self::CutShort => INK,
         }
     }
 }
@@ -84,7 +92,7 @@ impl Scenery {
     /// With a `step_count`, there is a caption.
     pub fn render(
         board: &Board,
-        turns: &[Turn],
+        turns: &BTreeSet<Turn>,
         step_count: Option<usize>,
         pixels_across: u32,
     ) -> Result<Self, PictureError> {
@@ -249,7 +257,7 @@ fn draw_coins(centre: Point, coins: Coins, turn: Turn) -> Markup {
         Coins::Second => (RED, RED),
         Coins::Both => (BLUE, RED),
     };
-    let has_rim = turn != Turn::Both && [left_colour, right_colour].contains(&turn.colour());
+    let has_rim = [left_colour, right_colour].contains(&turn.colour());
     html! {
         (coin(centre, left_colour, right_colour))
         @if has_rim {

@@ -32,7 +32,7 @@ impl TableFormat {
     pub fn help(self) -> &'static str {
         match self {
             Self::Text => "Columns, with notes beneath",
-            Self::Csv => "One row for each cell",
+            Self::Csv => "One row for each entry",
             Self::Latex => "A tabular that needs no package",
             Self::Wolfram => "A list of associations",
             Self::Bfile => "The exact counts on one set of symbols, for the OEIS",
