@@ -41,7 +41,8 @@ pub struct Args {
     #[arg(long, default_value_t)]
     rule: Rule,
     /// The cells of the first coin and the second, counted from 1 at the top left. Give them after the board, as in
-    /// Cycle81 --start 1,1 3,3; or anywhere, as --start=1,1/3,3 [default: opposite corners; the board view has no coins]
+    /// Cycle81 --start 1,1 3,3; or anywhere, as --start=1,1/3,3 [default: opposite corners; the board view has no
+    /// coins]
     #[arg(long, value_name = "ROW,COLUMN", num_args = 1..=2, action = clap::ArgAction::Set)]
     #[arg(value_parser = start::only_cells)]
     start: Option<Vec<String>>,

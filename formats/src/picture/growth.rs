@@ -190,7 +190,8 @@ fn add_key_to_marks(page: &mut Page) {
         let half_bar = if is_exact { Point::ORIGIN } else { KEY_HALF_BAR };
         html! {
             (draw_mark(centre, [centre - half_bar, centre + half_bar], "currentColor", is_exact))
-            text x=(to_hundredths(x + KEY_MARK_ROOM)) y=(FONT_SIZE) font-size=(FONT_SIZE) fill="currentColor" { (words) }
+            text x=(to_hundredths(x + KEY_MARK_ROOM)) y=(FONT_SIZE) font-size=(FONT_SIZE)
+                fill="currentColor" { (words) }
         }
     };
     let entries = html! { (entry(indent, true, exact_words)) (entry(indent + exact_width, false, estimate_words)) };

@@ -67,7 +67,8 @@ pub fn picture(board: &Board, maze: &Maze, options: Options) -> Option<Picture> 
     let grid = Grid::new(board, panels.len(), options);
     let figure = html! {
         @for (index, panel) in panels.iter().enumerate() {
-            g transform={"translate(" (grid.corner(index / grid.columns, index % grid.columns)) ")"} { (panel.draw(board)) }
+            @let corner = grid.corner(index / grid.columns, index % grid.columns);
+            g transform={"translate(" (corner) ")"} { (panel.draw(board)) }
         }
     };
     let length = counted(moves.len(), "move");
