@@ -16,18 +16,20 @@ def draw(
     view: Literal["board", "graph", "torus", "play"] | None = None,
     rule: Rule = "sequential",
     start: tuple[tuple[int, int], tuple[int, int]] | None = None,
+    steps: int | None = None,
     caption: bool = True,
     width: str | None = None,
 ) -> Picture:
     """Draws a board's arrows, its graph of states, its coins' paths, or its game in motion.
 
     With a `path`, it also writes that file, whose extension picks the format. `start` is the two coins' cells, each as
-    (row, column) counted from 1. `width` is like "8.5cm".
+    (row, column) counted from 1. `steps` ends an animation early. `width` is like "8.5cm".
     """
     options = {
         "view": arguments.optional_text("view", view),
         "rule": arguments.text("rule", rule),
         "start": None if start is None else start_text(start),
+        "steps": arguments.optional_integer("steps", steps),
     }
     command = ["draw", "--file=-", *arguments.flags(options), *figure_flags(caption, width)]
     board_input = board_text.as_input([str(Board(board))])

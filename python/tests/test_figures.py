@@ -56,3 +56,7 @@ def test_one_panel_can_be_plotted_alone():
     assert len(words_of(report.plot(panel="longest_cycle"))) < len(words_of(report.plot()))
     table = coinperm.table([3])
     assert len(words_of(table.plot(panel="root"))) < len(words_of(table.plot()))
+
+
+def test_an_animation_can_end_early():
+    assert len(coinperm.draw(CYCLE_81, view="play", steps=3).data) < len(coinperm.draw(CYCLE_81, view="play").data)

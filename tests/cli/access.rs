@@ -54,7 +54,7 @@ fn a_made_token_is_private_and_never_logged() {
     let (coordinator, remote) = start_coordinator_without_token(&sandbox);
     sandbox.run(&format!("status {remote}")).expect(1, "token is missing or wrong");
     sandbox.text(&format!("submit --size 3 --name job {remote} --token-file served/token"));
-    sandbox.run(&format!("cancel job {remote} --token-file served/worker-token")).expect(1, "can only lease");
+    sandbox.run(&format!("cancel job {remote} --token-file served/worker-token")).expect(1, "can only take work");
     let worker_command = format!("worker {remote} --token-file served/worker-token --exit-when-idle");
     let worker = spawn_without_token(&sandbox, &worker_command).wait().expect_success();
     let status = spawn_without_token(&sandbox, &format!("status job {remote} --state served")).wait();
