@@ -23,8 +23,6 @@ sysroot=$(rustc --print sysroot)
 cp -R "$sysroot/bin" "$sysroot/lib" builder/usr/local/
 mkdir builder/.cargo
 cargo vendor --locked --manifest-path "$root/Cargo.toml" builder/vendor 2>vendor.log | sed 's|builder/vendor|/vendor|' >builder/.cargo/config.toml
-# Optimising only the search halves the build's time.
-printf '%s\n' '[profile.release]' 'opt-level = 0' 'package.coinperm-core.opt-level = 3' >>builder/.cargo/config.toml
 tar -C builder -c . | docker import - "$project-builder"
 rm -r builder
 for stage in "--target=build --tag=$project-build" "--tag=$project"; do
