@@ -80,7 +80,8 @@ fn a_long_animation_is_announced_and_is_narrower_than_its_first_steps() {
         let gif = fs::read(sandbox.path("game.gif")).unwrap();
         u16::from_le_bytes([gif[6], gif[7]])
     };
-    sandbox.run("draw Cycle625 --steps 500 -o game.gif").expect(0, "drawing 1,001 frames");
+    let board = sandbox.text("construct --size 7");
+    sandbox.run(&format!("draw {} --steps 650 -o game.gif", board.trim())).expect(0, "drawing 1,301 frames");
     assert_eq!(width(), 360);
     assert_eq!(sandbox.run("draw Cycle625 --steps 2 -o game.gif").expect_success().log, "");
     assert_eq!(width(), 600);

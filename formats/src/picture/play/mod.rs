@@ -22,7 +22,8 @@ use crate::picture::trajectory::{State, trajectory};
 /// The width of an animation that is given none. A long one is narrower, which keeps its file smaller.
 const USUAL_PIXELS_ACROSS: u32 = 600;
 const USUAL_PIXELS_ACROSS_IF_LONG: u32 = 360;
-const MOST_FRAMES_IF_SHORT: usize = 1000;
+/// Every game on a 5×5 board has fewer.
+const MOST_FRAMES_IF_SHORT: usize = 1300;
 /// The time that it takes to make an animation grows with its frames times the square of its width. This is enough for
 /// the longest game on 11×11, 600 pixels wide.
 const MOST_PIXELS_IN_ALL: u64 = 11_000_000_000;
