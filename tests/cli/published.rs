@@ -54,6 +54,18 @@ fn every_archive_balances_and_gives_the_counts_of_its_report() {
 }
 
 #[test]
+fn every_part_of_the_unfinished_run_balances_and_is_the_one_that_its_name_says() {
+    let sandbox = Sandbox::new();
+    for entry in fs::read_dir(results().join("parts")).unwrap() {
+        let path = entry.unwrap().path();
+        let (name, part) = path.file_stem().unwrap().to_str().unwrap().rsplit_once('-').unwrap();
+        let run = format!("{name} --state '{}'", path.display());
+        sandbox.text(&format!("verify {run} --sample 0"));
+        assert_eq!(sandbox.json(&format!("status {run}"))["part"], format!("{part}/4"));
+    }
+}
+
+#[test]
 fn the_table_at_size_3_is_what_the_command_writes() {
     let sandbox = Sandbox::new();
     for (file, format) in [("3x3-classes.txt", "text"), ("3x3-classes.csv", "csv")] {
