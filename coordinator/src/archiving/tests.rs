@@ -182,6 +182,23 @@ fn a_run_with_more_wanted_audits_than_fit_is_still_not_complete() {
 }
 
 #[test]
+fn a_share_that_was_served_before_archiving_selects_no_joined_range() {
+    let share = 0.25;
+    let mut results = results_of(&small_space(), 0..256, unaudited);
+    for result in results.iter_mut().filter(|result| result.draw().is_selected_by(share)) {
+        let passed = AuditStatus::Passed { auditor: author("auditor") };
+        *result = StoredResult::new(result.computation().clone(), result.draw(), passed);
+    }
+    let ledger = open(&archive_of(small_space(), Keep::new(0), &results)).unwrap();
+    let mut unaudited_joins = results_in(&open(&packed(&ledger, 4000)).unwrap());
+    unaudited_joins.retain(|result| result.original_results() > 1 && !result.is_audited());
+
+    let selected_by = |share| unaudited_joins.iter().filter(|result| result.draw().is_selected_by(share)).count();
+    assert_eq!(selected_by(share), 0);
+    assert!(selected_by(0.75) > 0);
+}
+
+#[test]
 fn a_run_with_more_gaps_than_fit_loses_nothing() {
     let results = results_of(&small_space(), (0..256).filter(|shard| shard % 3 != 2), unaudited);
     let ledger = open(&archive_of(small_space(), Keep::new(0), &results)).unwrap();

@@ -113,6 +113,7 @@ impl StoredResult {
     /// Unless [`can_join`](Self::can_join) holds.
     pub fn join(&mut self, next: Self) {
         assert!(self.can_join(&next), "these results cannot be joined");
+        self.draw = self.draw_when_joined_to(&next);
         let mut joined = self.take_credit();
         next.add_credit_to(&mut joined);
         let either_is = |status: &AuditStatus| self.audit == *status || next.audit == *status;
@@ -139,6 +140,19 @@ impl StoredResult {
         own.cpu_time = own.cpu_time.saturating_add(next.cpu_time);
         own.source = Source::Joined(joined);
         self.audit = audit.unwrap_or(AuditStatus::Unaudited);
+    }
+
+    /// A share that has been served must not select the whole, whose audit would be long. So the whole takes the first
+    /// draw that has had no audit, which a greater share still selects as often as any other.
+    fn draw_when_joined_to(&self, next: &Self) -> AuditDraw {
+        match (&self.audit, &next.audit) {
+            // The whole stays wanted under any share that would have kept either so.
+            (AuditStatus::Wanted, AuditStatus::Wanted) => self.draw.min(next.draw),
+            (AuditStatus::Wanted, _) => self.draw,
+            (_, AuditStatus::Wanted) => next.draw,
+            _ if self.is_audited() => next.draw,
+            _ => self.draw,
+        }
     }
 
     fn shards_through(&self, later: &Self) -> ShardInterval {
@@ -210,7 +224,7 @@ pub struct Challenge {
 }
 
 /// A result's random number, which no worker knows. With an audit share of 1/4, the lowest quarter are audited.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct AuditDraw(u32);
 
 impl AuditDraw {
@@ -296,6 +310,24 @@ mod tests {
         for (bin, offset) in whole.first_shards {
             assert_eq!(unrecorded.first_shard_of(bin, 40), if offset < 2 { 0 } else { 2 });
         }
+    }
+
+    #[test]
+    fn a_join_takes_the_least_wanted_draw_or_else_the_first_that_has_had_no_audit() {
+        use AuditStatus::{Passed, Unaudited, Wanted};
+        let space = small_space();
+        let passed = || Passed { auditor: author("auditor") };
+        let draw_of_all = |members: Vec<(u32, AuditStatus)>| {
+            let mut results = (0..).zip(members).map(|(shard, (draw, audit))| {
+                StoredResult::new(searched(&space, shard..shard + 1, 0, "a"), AuditDraw::new(draw), audit)
+            });
+            let mut whole = results.next().unwrap();
+            results.for_each(|next| whole.join(next));
+            whole.draw().number()
+        };
+        assert_eq!(draw_of_all(vec![(1, passed()), (2, passed()), (90, Unaudited), (50, Unaudited)]), 90);
+        assert_eq!(draw_of_all(vec![(90, Unaudited), (1, passed()), (50, Unaudited)]), 90);
+        assert_eq!(draw_of_all(vec![(90, Unaudited), (3, Wanted), (1, passed()), (2, Wanted), (4, Wanted)]), 2);
     }
 
     #[test]
