@@ -15,6 +15,7 @@ use crate::report::{Report, RunReader, check_accounts};
 use crate::state::examples::{author, searched, small_space};
 use crate::state::limits::{Keep, Limits, Priority};
 use crate::state::live::LiveState;
+use crate::state::passed_audits::PassedAudits;
 use crate::state::recount::Recount;
 use crate::state::result::{AuditDraw, AuditStatus, Challenge, FindingsDigest, StoredResult};
 use crate::state::source::Source;
@@ -145,6 +146,9 @@ fn a_run_that_is_too_large_is_joined_to_fit_with_the_same_report_and_some_short_
     assert!(archive.len() as u64 <= most_bytes + 300, "{} of {most_bytes}", archive.len());
     let joined = open(&archive).unwrap();
     assert_eq!(report(&joined), report(&ledger));
+    let passed_audits =
+        |ledger| check_accounts(&RunReader::open(ledger, NAME).unwrap(), 0, None).unwrap().audits.passed;
+    assert_eq!(passed_audits(&joined), PassedAudits { count: 11, on_another_machine: 11, on_another_kernel: 0 });
 
     let originals = originals_in(&joined);
     assert!(originals.len() > 5, "{}", originals.len());

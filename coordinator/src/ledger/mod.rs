@@ -39,5 +39,4 @@ pub use database::Snapshot;
 pub use folder::{ALLOW_NETWORK_STATE, Folder, Lock};
 pub use handle::Ledger;
 pub use own_files::check_replaceable;
-pub use records::UNRECORDED_KERNEL;
 pub use results::{ResultsTable, Rows};

@@ -6,12 +6,10 @@ use coinperm_core::{BigUint, ShardInterval};
 use coinperm_proto::encode_places;
 use coinperm_proto::internal::{KernelName, WorkerId, read_findings, records, write_first_shards};
 
+use crate::state::passed_audits::PassedAudits;
 use crate::state::provenance::{Code, Date, Period, Provenance};
 use crate::state::result::{AuditStatus, Challenge, Computation, FindingsDigest};
-use crate::state::source::{Author, Joined, Source, host_in_id};
-
-/// Format 1 did not record an auditor's kernel.
-pub const UNRECORDED_KERNEL: &str = "unrecorded";
+use crate::state::source::{Author, Joined, Source, UNRECORDED_KERNEL, host_in_id};
 
 /// Gives the record, and the worker that goes beside it. A joined result has none.
 pub fn write_computation(computation: &Computation) -> (records::ResultRecord, &str) {
@@ -117,21 +115,28 @@ fn write_joined(joined: &Joined) -> records::JoinedRecord {
         workers: joined.workers.iter().map(ToString::to_string).collect(),
         provenance: write_provenance(&joined.provenance),
         results: joined.results,
-        audits_passed: joined.audits_passed,
+        audits_passed: joined.audits.count,
+        audits_on_another_machine: joined.audits.on_another_machine,
+        audits_on_another_kernel: joined.audits.on_another_kernel,
     }
 }
 
 fn read_joined(record: &records::JoinedRecord) -> Option<Joined> {
+    let audits = PassedAudits {
+        count: record.audits_passed,
+        on_another_machine: record.audits_on_another_machine,
+        on_another_kernel: record.audits_on_another_kernel,
+    };
     // Each had a shard at least.
     let is_possible = (1..=ShardInterval::MAX_SEARCH_LEN).contains(&record.results);
-    if !is_possible || record.audits_passed > record.results {
+    if !is_possible || !audits.are_possible_among(record.results) {
         return None;
     }
     Some(Joined {
         workers: record.workers.iter().map(|worker| worker.parse().ok()).collect::<Option<_>>()?,
         provenance: read_provenance(&record.provenance)?,
         results: record.results,
-        audits_passed: record.audits_passed,
+        audits,
     })
 }
 

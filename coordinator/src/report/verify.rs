@@ -10,10 +10,10 @@ use super::model::Histograms;
 use super::range_draw::WeightedDraw;
 use super::reader::RunReader;
 use crate::error::{Conflict, Error};
-use crate::ledger::UNRECORDED_KERNEL;
+use crate::state::passed_audits::PassedAudits;
 use crate::state::provenance::Code;
 use crate::state::recount::Recount;
-use crate::state::result::{AuditStatus, Computation, StoredResult};
+use crate::state::result::{Computation, StoredResult};
 use crate::state::source::name_of;
 use crate::state::summary::Summary;
 
@@ -45,10 +45,7 @@ pub struct Accounts {
 #[derive(Debug, Default)]
 pub struct AuditSummary {
     pub results: u64,
-    pub passed: u64,
-    /// Of those that passed, the ones that are known to have had a second machine, and a second kernel.
-    pub on_another_machine: u64,
-    pub on_another_kernel: u64,
+    pub passed: PassedAudits,
 }
 
 /// A stored range, and what it would take to compute it again.
@@ -155,17 +152,7 @@ pub fn check_accounts(reader: &RunReader, sample_size: usize, kernel: Option<Ker
 impl AuditSummary {
     fn add(&mut self, result: &StoredResult) {
         self.results += result.original_results();
-        self.passed += result.audits_passed();
-        let (AuditStatus::Passed { auditor }, Some(author)) = (result.audit(), result.computation().source.author())
-        else {
-            return;
-        };
-        if auditor.is_apart_from(author) {
-            self.on_another_machine += 1;
-        }
-        if auditor.code.kernel != author.code.kernel && auditor.code.kernel.as_str() != UNRECORDED_KERNEL {
-            self.on_another_kernel += 1;
-        }
+        self.passed.add(result.passed_audits());
     }
 }
 

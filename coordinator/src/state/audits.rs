@@ -276,13 +276,13 @@ impl Audits {
         let start = result.computation().shards.start();
         self.wanted.remove(start);
         self.disputed.remove(start);
-        self.passed = self.passed.saturating_sub(result.audits_passed());
+        self.passed = self.passed.saturating_sub(result.passed_audits().count);
         result.set_audit(status);
         self.track(result);
     }
 
     fn track(&mut self, result: &StoredResult) {
-        self.passed = self.passed.saturating_add(result.audits_passed());
+        self.passed = self.passed.saturating_add(result.passed_audits().count);
         self.track_open(result);
     }
 

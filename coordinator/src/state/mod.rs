@@ -15,6 +15,7 @@ pub mod lease_size;
 pub mod limits;
 pub mod live;
 pub mod overlap;
+pub mod passed_audits;
 pub mod precision;
 pub mod provenance;
 pub mod rate;

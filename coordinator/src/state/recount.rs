@@ -22,7 +22,7 @@ impl Recount {
         }
         self.coverage.add(Finished::from(computation));
         self.provenance.add_all(&computation.source.provenance());
-        self.audits.passed += result.audits_passed();
+        self.audits.passed += result.passed_audits().count;
         if matches!(result.audit(), AuditStatus::Wanted | AuditStatus::Suspect | AuditStatus::Disputed(_)) {
             self.audits.pending += 1;
         }

@@ -9,7 +9,8 @@ use prost::Message;
 use sha2::{Digest, Sha256};
 
 use super::coverage::Finished;
-use super::source::{Author, Joined, Source};
+use super::passed_audits::PassedAudits;
+use super::source::{Author, Joined, Source, UNRECORDED_KERNEL};
 
 /// The search of one range.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,18 +83,31 @@ impl StoredResult {
         }
     }
 
-    /// On how many of those two computations agreed.
-    pub fn audits_passed(&self) -> u64 {
-        match (&self.audit, &self.computation.source) {
-            (AuditStatus::Passed { .. }, _) => self.original_results(),
-            (_, Source::Joined(joined)) => joined.audits_passed,
-            (_, Source::Author(_)) => 0,
+    /// Those on which two computations agreed.
+    pub fn passed_audits(&self) -> PassedAudits {
+        let source = &self.computation.source;
+        let mut audits = match source {
+            Source::Author(_) => PassedAudits::default(),
+            Source::Joined(joined) => joined.audits,
+        };
+        let AuditStatus::Passed { auditor } = &self.audit else {
+            return audits;
+        };
+        audits.count = self.original_results();
+        // The machines of a joined result are not known.
+        if source.author().is_some_and(|author| auditor.is_apart_from(author)) {
+            audits.on_another_machine = audits.count;
         }
+        let kernel = &auditor.code.kernel;
+        if kernel.as_str() != UNRECORDED_KERNEL && !source.has_used(kernel) {
+            audits.on_another_kernel = audits.count;
+        }
+        audits
     }
 
     /// Whether two computations agreed on all of it.
     pub fn is_audited(&self) -> bool {
-        self.audits_passed() == self.original_results()
+        self.passed_audits().count == self.original_results()
     }
 
     /// Whether [`join`](Self::join) would take `next`.
@@ -179,7 +193,7 @@ impl StoredResult {
         }
         joined.provenance.add_all(&self.computation.source.provenance());
         joined.results += self.original_results();
-        joined.audits_passed += self.audits_passed();
+        joined.audits.add(self.passed_audits());
     }
 }
 
@@ -269,7 +283,7 @@ impl FindingsDigest {
 
 #[cfg(test)]
 mod tests {
-    use coinperm_core::{Definition, Mode, Space};
+    use coinperm_core::{Definition, Kernel, Mode, Space};
 
     use super::*;
     use crate::state::examples::{author, searched, small_space};
@@ -341,10 +355,29 @@ mod tests {
         assert!(result.is_audited());
 
         result.join(stored(2..3, "c", AuditStatus::Wanted));
-        assert_eq!((result.original_results(), result.audits_passed()), (3, 2));
+        assert_eq!((result.original_results(), result.passed_audits().count), (3, 2));
         assert_eq!(*result.audit(), AuditStatus::Wanted);
         for name in ["a", "b", "c", "auditor"] {
             assert!(result.computation().source.involves(|worker| worker.as_str() == name), "{name}");
         }
+    }
+
+    #[test]
+    fn a_join_counts_the_audits_on_another_machine_and_on_another_kernel() {
+        let space = small_space();
+        let passed = |worker, kernel: &str| {
+            let mut auditor = author(worker);
+            auditor.code.kernel = kernel.parse().unwrap();
+            AuditStatus::Passed { auditor }
+        };
+        let stored = |shards, audit| StoredResult::new(searched(&space, shards, 0, "a.0"), AuditDraw::LAST, audit);
+        let mut result = stored(0..1, passed("a.1", "other"));
+        result.join(stored(1..2, passed("b.0", Kernel::best().name())));
+        result.join(stored(2..3, passed("b.0", UNRECORDED_KERNEL)));
+        result.join(stored(3..4, AuditStatus::Unaudited));
+        assert_eq!(result.passed_audits(), PassedAudits { count: 3, on_another_machine: 2, on_another_kernel: 1 });
+
+        result.set_audit(passed("a.0", "other"));
+        assert_eq!(result.passed_audits(), PassedAudits { count: 4, on_another_machine: 2, on_another_kernel: 4 });
     }
 }

@@ -5,12 +5,15 @@ use std::collections::BTreeSet;
 use coinperm_core::{Kernel, Space, Tally};
 use coinperm_proto::internal::{HostName, KernelName, WorkerId};
 
+use super::passed_audits::PassedAudits;
 use super::provenance::{Code, Date, Period, Provenance};
 
 /// What stands for the worker, or the kernel, of a result that has more than one.
 const SEVERAL: &str = "several";
 /// The worker that is credited with shards that a merge had to search.
 const MERGE: &str = "merge";
+/// Format 1 did not record an auditor's kernel.
+pub const UNRECORDED_KERNEL: &str = "unrecorded";
 
 /// Who made one computation, where, with what, and when it was stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,8 +39,8 @@ pub struct Joined {
     pub provenance: Provenance,
     /// How many there were.
     pub results: u64,
-    /// How many of them had passed an audit.
-    pub audits_passed: u64,
+    /// The audits that they had passed.
+    pub audits: PassedAudits,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

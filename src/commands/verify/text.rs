@@ -37,15 +37,15 @@ pub fn as_text(outcome: &Outcome) -> String {
 }
 
 fn describe_audits(audits: &AuditSummary) -> String {
-    if audits.passed == 0 {
+    if audits.passed.count == 0 {
         return "no result was computed twice".to_owned();
     }
     format!(
         "{} of {} agreed with a second computation; {} on another machine, and {} on another kernel, as far as is recorded",
-        grouped(audits.passed),
+        grouped(audits.passed.count),
         counted(audits.results, "result"),
-        grouped(audits.on_another_machine),
-        grouped(audits.on_another_kernel),
+        grouped(audits.passed.on_another_machine),
+        grouped(audits.passed.on_another_kernel),
     )
 }
 
