@@ -210,8 +210,8 @@ impl Coordinator {
             self.end_leases(&loss.worker, loss.leases);
         }
         for id in self.served_runs() {
-            let has_workers = self.workers.in_contact(self.numbering_of(id)) > 0;
-            self.store.run_mut(id).tick(has_workers, now);
+            let workers = self.workers.in_contact(self.numbering_of(id));
+            self.store.run_mut(id).tick(workers, now);
         }
         Ok(())
     }

@@ -34,7 +34,7 @@ pub struct LiveRun {
 pub struct Progress {
     /// The worker processes in contact.
     pub workers: u32,
-    /// Over the last half minute, if that is known.
+    /// Over the last half minute of searching, and allowing for audits, if that is known.
     pub rate: Option<Throughput>,
     /// To the end of the run's part, at that rate.
     pub seconds_left: Option<f64>,

@@ -159,7 +159,6 @@ impl Run {
         let is_precise = self.summary().is_precise_enough();
         let most_shards = if is_precise { 0 } else { size.shards(self.schedule.shards_ahead(), workers) };
         let assignment = self.schedule.lease(id, applicant, most_shards, &self.coverage, &mut self.audits, now)?;
-        self.rate.begin(now);
 
         let Assignment { shards, purpose, .. } = assignment;
         if purpose == Purpose::Audit {
@@ -167,6 +166,7 @@ impl Run {
             let avoid_kernel = task.kernel_to_avoid(applicant);
             return Some(Terms { id, shards, purpose, keep: task.keep, avoid_kernel, early_stop: None });
         }
+        self.rate.begin(now);
         let keep = self.boards_wanted_in(&shards);
         Some(Terms { id, shards, purpose, keep, avoid_kernel: None, early_stop: Some(self.early_stop(now)) })
     }
@@ -231,12 +231,13 @@ impl Run {
     }
 
     /// Does what only the passing of time calls for.
-    pub fn tick(&mut self, has_workers: bool, now: Duration) {
+    pub fn tick(&mut self, workers: usize, now: Duration) {
         self.count_down(now);
         let is_open = self.summary().is_open();
-        if !is_open || !has_workers {
+        if !is_open || workers == 0 {
             self.rate = Rate::default();
         }
+        self.rate.tick(workers, self.schedule.is_only_auditing(), now);
         if is_open {
             self.closed_at = None;
             return;
@@ -312,16 +313,16 @@ mod tests {
     #[test]
     fn a_time_limit_runs_only_while_the_run_is_open() {
         let mut run = opened(Limits { time_limit: Some(10 * SECOND), ..Limits::default() });
-        run.tick(true, 4 * SECOND);
+        run.tick(1, 4 * SECOND);
         run.steer(Steering::Pause);
-        run.tick(true, 50 * SECOND);
+        run.tick(1, 50 * SECOND);
         run.steer(Steering::Resume);
-        run.tick(true, 100 * SECOND);
+        run.tick(1, 100 * SECOND);
         assert_eq!(run.summary().limits().time_limit, Some(6 * SECOND));
 
         let terms = lease(&mut run, 105 * SECOND).unwrap();
         assert_eq!(terms.early_stop.unwrap().after_time, SECOND);
-        run.tick(true, 106 * SECOND);
+        run.tick(1, 106 * SECOND);
         assert!(run.summary().is_out_of_time());
         assert_eq!(lease(&mut run, 106 * SECOND), None);
 
@@ -337,9 +338,9 @@ mod tests {
 
         run.steer(Steering::Cancel);
         assert!(!run.needs_lease(terms.id));
-        run.tick(true, SECOND);
+        run.tick(1, SECOND);
         assert!(run.progress(1, SECOND).is_some());
-        run.tick(true, 3 * SECOND);
+        run.tick(1, 3 * SECOND);
         assert_eq!(run.progress(1, 3 * SECOND), None);
     }
 

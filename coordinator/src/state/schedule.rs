@@ -3,7 +3,7 @@
 //! Every shard of the run's part is done, waiting or leased. A mistake here can waste work, but cannot miscount: only
 //! the coverage decides what counts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -221,6 +221,19 @@ impl Schedule {
         !self.leases.is_empty()
     }
 
+    /// Whether some process is on an audit, and none is on anything else. Each works on its oldest lease.
+    pub fn is_only_auditing(&self) -> bool {
+        let mut auditors = BTreeSet::new();
+        for (_, assignment) in self.leases() {
+            if assignment.purpose == Purpose::Audit {
+                auditors.insert(assignment.process);
+            } else if !auditors.contains(&assignment.process) {
+                return false;
+            }
+        }
+        !auditors.is_empty()
+    }
+
     /// The number of shards from the lowest waiting one to the end of the part, as far as 64 bits can tell.
     pub fn shards_ahead(&self) -> u64 {
         let Some(lowest) = self.waiting.first() else {
@@ -369,6 +382,24 @@ mod tests {
         assert!(fixture.needs(1));
         fixture.end_lease(1);
         assert_eq!(fixture.ask(3, 0), "Audit 0..3");
+    }
+
+    #[test]
+    fn a_run_is_only_auditing_while_the_oldest_lease_of_every_process_is_an_audit() {
+        let mut fixture = Fixture::with_shards(100);
+        fixture.finish(0, 3);
+        assert!(!fixture.schedule.is_only_auditing());
+        assert_eq!(fixture.ask(2, 0), "Fresh 3..9");
+        fixture.want_audit();
+        assert_eq!(fixture.ask(2, 0), "Audit 0..3");
+        assert!(!fixture.schedule.is_only_auditing());
+
+        fixture.finish(3, 9);
+        fixture.end_lease(1);
+        assert_eq!(fixture.ask(2, 0), "Fresh 9..15");
+        assert!(fixture.schedule.is_only_auditing());
+        assert_eq!(fixture.ask(3, 0), "Fresh 15..21");
+        assert!(!fixture.schedule.is_only_auditing());
     }
 
     #[test]
