@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, ensure};
 use coinperm_core::{Board, Game, Rule};
 use coinperm_formats::words::counted;
-use coinperm_formats::write::{BoardWriter, Format, ListFormat};
+use coinperm_formats::write::{BoardWriter, Format, ListFormat, Punctuation};
 use serde::Serialize;
 use tracing::info;
 
@@ -64,7 +64,7 @@ fn written(board: &Board, confirmed: bool, format: ListFormat) -> Result<String>
         || serde_json::to_string(&ConstructionView { size: board.size(), board: board.to_string(), confirmed });
     match format {
         ListFormat::Jsonl => Ok(format!("{}\n", object()?)),
-        ListFormat::Json => Ok(format!("[\n{}\n]\n", object()?)),
+        ListFormat::Json => Ok(Punctuation::JSON.list(&[object()?])),
         ListFormat::Text | ListFormat::Csv | ListFormat::Wolfram => {
             let mut bytes = Vec::new();
             let mut writer = BoardWriter::new(&mut bytes, format);

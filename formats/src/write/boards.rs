@@ -6,6 +6,7 @@ use coinperm_core::{Board, Symbol};
 use serde::Serialize;
 
 use crate::write::format::ListFormat;
+use crate::write::punctuation::Punctuation;
 
 /// Output is passed on in pieces of about this size.
 const BUFFER_BYTES: usize = 1 << 16;
@@ -60,7 +61,7 @@ impl<Output: Write> BoardWriter<Output> {
                 output.write_all(text.as_bytes())
             }
             List::Json(output) => {
-                output.write_all(if is_first { b"[\n" } else { b",\n" })?;
+                output.write_all(Punctuation::JSON.before_item(is_first).as_bytes())?;
                 push_slashed(text, board);
                 Ok(serde_json::to_writer(output, &BoardView { board: text, size: board.size() })?)
             }
@@ -77,7 +78,7 @@ impl<Output: Write> BoardWriter<Output> {
                 table.serialize(BoardView { board: text, size: board.size() }).map_err(as_io_error)
             }
             List::Wolfram(output) => {
-                text.push_str(if is_first { "{\n  " } else { ",\n  " });
+                text.push_str(Punctuation::WOLFRAM.before_item(is_first));
                 push_matrix(text, board);
                 output.write_all(text.as_bytes())
             }
@@ -89,8 +90,7 @@ impl<Output: Write> BoardWriter<Output> {
         match self.list {
             List::Text(mut output) | List::Jsonl(mut output) => output.flush(),
             List::Json(mut output) => {
-                let end = if self.is_empty { "[]\n" } else { "\n]\n" };
-                output.write_all(end.as_bytes())?;
+                output.write_all(Punctuation::JSON.end(self.is_empty).as_bytes())?;
                 output.flush()
             }
             List::Csv(mut table) => {
@@ -100,8 +100,7 @@ impl<Output: Write> BoardWriter<Output> {
                 table.flush()
             }
             List::Wolfram(mut output) => {
-                let end = if self.is_empty { "{}\n" } else { "\n}\n" };
-                output.write_all(end.as_bytes())?;
+                output.write_all(Punctuation::WOLFRAM.end(self.is_empty).as_bytes())?;
                 output.flush()
             }
         }

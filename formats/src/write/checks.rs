@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::write::boards::push_digits_as_matrix;
 use crate::write::format::ListFormat;
+use crate::write::punctuation::Punctuation;
 
 /// No field can hold a comma or a quote, so none is quoted.
 const CSV_HEADING: &str = "board,size,rule,cycles,perfect,canonical,orbit";
@@ -50,7 +51,7 @@ impl CheckedBoard {
                 self.write_text(output)
             }
             ListFormat::Json => {
-                output.write_all(if is_first { b"[\n" } else { b",\n" })?;
+                output.write_all(Punctuation::JSON.before_item(is_first).as_bytes())?;
                 Ok(serde_json::to_writer(output, self)?)
             }
             ListFormat::Jsonl => {
@@ -65,7 +66,7 @@ impl CheckedBoard {
                 writeln!(output, "{board},{size},{rule},{cycles},{perfect},{canonical},{orbit}")
             }
             ListFormat::Wolfram => {
-                output.write_all(if is_first { b"{\n  " } else { b",\n  " })?;
+                output.write_all(Punctuation::WOLFRAM.before_item(is_first).as_bytes())?;
                 self.write_association(output)
             }
         }
@@ -73,13 +74,11 @@ impl CheckedBoard {
 
     /// Closes a list, or writes the whole of an empty one.
     pub fn end_list(format: ListFormat, is_empty: bool, output: &mut impl Write) -> io::Result<()> {
-        match (format, is_empty) {
-            (ListFormat::Json, true) => writeln!(output, "[]"),
-            (ListFormat::Json, false) => writeln!(output, "\n]"),
-            (ListFormat::Wolfram, true) => writeln!(output, "{{}}"),
-            (ListFormat::Wolfram, false) => writeln!(output, "\n}}"),
-            (ListFormat::Csv, true) => writeln!(output, "{CSV_HEADING}"),
-            (ListFormat::Csv | ListFormat::Text | ListFormat::Jsonl, _) => Ok(()),
+        match format {
+            ListFormat::Json => output.write_all(Punctuation::JSON.end(is_empty).as_bytes()),
+            ListFormat::Wolfram => output.write_all(Punctuation::WOLFRAM.end(is_empty).as_bytes()),
+            ListFormat::Csv if is_empty => writeln!(output, "{CSV_HEADING}"),
+            ListFormat::Csv | ListFormat::Text | ListFormat::Jsonl => Ok(()),
         }
     }
 

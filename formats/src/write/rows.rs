@@ -5,16 +5,15 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::histograms::Histograms;
+use crate::write::punctuation::Punctuation;
 
 /// Writes one list, with a row on each line.
 pub fn write_json(bytes: &mut Vec<u8>, rows: &[impl Serialize]) -> io::Result<()> {
-    write!(bytes, "[")?;
     for (index, row) in rows.iter().enumerate() {
-        let separator = if index == 0 { "" } else { "," };
-        writeln!(bytes, "{separator}")?;
+        bytes.write_all(Punctuation::JSON.before_item(index == 0).as_bytes())?;
         serde_json::to_writer(&mut *bytes, row)?;
     }
-    writeln!(bytes, "\n]")
+    bytes.write_all(Punctuation::JSON.end(rows.is_empty()).as_bytes())
 }
 
 pub fn write_json_lines(bytes: &mut Vec<u8>, rows: &[impl Serialize]) -> io::Result<()> {

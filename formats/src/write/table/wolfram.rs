@@ -2,10 +2,11 @@
 
 use super::digits::Digits;
 use crate::table::{Cell, Count, Table};
+use crate::write::punctuation::Punctuation;
 
 pub fn write(table: &Table) -> String {
     let associations: Vec<String> = table.cells().map(association).collect();
-    format!("{{\n  {}\n}}\n", associations.join(",\n  "))
+    Punctuation::WOLFRAM.list(&associations)
 }
 
 fn association(cell: Cell) -> String {
