@@ -5,15 +5,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use coinperm_core::{
-    BigUint, Board, Definition, Kernel, Numbering, Rule, ShardInterval, Space, Spectrum, Symbols, Symmetry, naive,
-    notebook,
+    BigUint, Board, Definition, Numbering, Rule, ShardInterval, Space, Spectrum, Symbols, Symmetry, naive, notebook,
 };
 use coinperm_formats::words::{counted, fields, grouped};
 use coinperm_worker::internal::search_on_pool;
 use serde::Serialize;
 use tracing::info;
 
-use crate::flags::compute::Threads;
+use crate::flags::compute::{KernelFlag, Threads};
 use crate::output::terminal::print_either;
 
 /// What the notebook prints, to be compared with what we compute.
@@ -28,9 +27,8 @@ const KEEP_EVERY_BOARD: u64 = u64::MAX;
 pub struct Args {
     #[command(flatten)]
     threads: Threads,
-    /// The processor's instructions to search with: auto for the fastest, scalar for any processor, avx2 or neon
-    #[arg(long, default_value = "auto")]
-    kernel: Kernel,
+    #[command(flatten)]
+    kernel: KernelFlag,
 }
 
 #[derive(Serialize)]
@@ -97,7 +95,7 @@ fn find_record_again(args: &Args) -> Result<SearchView> {
     let part = format!("{part_index}/{PART_COUNT}");
     info!("searching part {part} of all 5×5 boards on 0123");
     let pool = args.threads.pool()?;
-    let mut findings = search_on_pool(&pool, &space, &shards, KEEP_EVERY_BOARD, args.kernel)?;
+    let mut findings = search_on_pool(&pool, &space, &shards, KEEP_EVERY_BOARD, args.kernel.chosen())?;
 
     let perfect_classes = findings.tally.hits;
     // The part has millions of perfect boards, and only one shard's can be in the record's class.

@@ -4,14 +4,14 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use coinperm_core::{Attempts, Board, Kernel, MAX_ESTIMATE_SIZE, NoRandomBoards, RandomBoards, Symbols};
+use coinperm_core::{Attempts, Board, MAX_ESTIMATE_SIZE, NoRandomBoards, RandomBoards, Symbols};
 use coinperm_formats::words::{grouped, significant};
 use coinperm_formats::write::{BoardWriter, Format, ListFormat};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use crate::flags::compute::Threads;
+use crate::flags::compute::{KernelFlag, Threads};
 use crate::flags::{format, number};
 use crate::output::failure::bad_input;
 use crate::output::file::OutputFile;
@@ -46,9 +46,8 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     threads: Threads,
-    /// The processor's instructions to search with: auto for the fastest, scalar for any processor, avx2 or neon
-    #[arg(long, default_value = "auto")]
-    kernel: Kernel,
+    #[command(flatten)]
+    kernel: KernelFlag,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<()> {
@@ -101,7 +100,7 @@ fn next_batches(args: &Args, source: &RandomBoards, pool: &ThreadPool, first_att
     let batch_count = BATCHES_PER_THREAD * pool.current_num_threads() as u64;
     let batch_at = |index: u64| {
         let start = first_attempt + index * BATCH_ATTEMPTS;
-        source.attempt(args.seed, start..start + BATCH_ATTEMPTS, args.kernel)
+        source.attempt(args.seed, start..start + BATCH_ATTEMPTS, args.kernel.chosen())
     };
     pool.install(|| (0..batch_count).into_par_iter().map(batch_at).collect())
 }

@@ -35,13 +35,25 @@ impl Threads {
 }
 
 #[derive(clap::Args)]
+pub struct KernelFlag {
+    /// The processor's instructions to search with: auto for the fastest, scalar for any processor, avx2 or neon
+    #[arg(long, default_value = "auto")]
+    kernel: Kernel,
+}
+
+impl KernelFlag {
+    pub fn chosen(&self) -> Kernel {
+        self.kernel
+    }
+}
+
+#[derive(clap::Args)]
 #[command(next_help_heading = "This machine")]
 pub struct Compute {
     #[command(flatten)]
     threads: Threads,
-    /// The processor's instructions to search with: auto for the fastest, scalar for any processor, avx2 or neon
-    #[arg(long, default_value = "auto")]
-    kernel: Kernel,
+    #[command(flatten)]
+    kernel: KernelFlag,
     /// The name under which this machine's results are credited [default: the host's name and a number]
     #[arg(long, env = "COINPERM_ID")]
     id: Option<String>,
@@ -55,7 +67,7 @@ impl Compute {
         let settings = Settings {
             id: identity.id.clone(),
             pool: self.threads.pool()?,
-            kernel: self.kernel,
+            kernel: self.kernel.chosen(),
             exit_when_idle: false,
             first_patience: Duration::MAX,
             patience: Duration::MAX,
