@@ -9,7 +9,7 @@ use tracing::{info, warn};
 
 use crate::output::estimate_text::{estimate, pointer, share_of_precision};
 use crate::output::logging;
-use crate::output::report_text::{covered_share, eta, perfect, rate, work_done};
+use crate::output::report_text::{covered_share, eta, part_percent, perfect, rate, work_done};
 use crate::output::spectrum_text::{match_count, too_many_spectra};
 use crate::output::terminal::BARS;
 
@@ -61,7 +61,10 @@ impl ProgressDisplay {
             warn!("the spectra of {} are {}", report.name, too_many_spectra(report));
             self.has_told_of_spectra = true;
         }
-        let progress = format!("{}, {}", work_done(report), pace(report));
+        let progress = match part_percent(report) {
+            Some(percent) => format!("{} ({percent} of its part), {}", work_done(report), pace(report)),
+            None => format!("{}, {}", work_done(report), pace(report)),
+        };
         let found = found(report);
         if !BARS.is_hidden() {
             let share = if report.draws_samples() { share_of_precision(report) } else { Some(covered_share(report)) };

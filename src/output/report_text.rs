@@ -27,6 +27,24 @@ pub fn covered_percent(report: &Report) -> String {
     percent(&report.covered, &report.space)
 }
 
+/// How much of its own part a search has done, like `47%`. It is unknown if the report does not name every gap.
+pub fn part_percent(report: &Report) -> Option<String> {
+    let names_every_gap = report.gaps.len() as u64 == report.gap_count;
+    let part = report.part?.shards(&report.shards);
+    if !names_every_gap || report.draws_samples() {
+        return None;
+    }
+    let mut done = part.len();
+    for gap in &report.gaps {
+        let start = gap.start().max(part.start());
+        let end = gap.end().min(part.end());
+        if start < end {
+            done -= end - start;
+        }
+    }
+    Some(percent(&done, &part.len()))
+}
+
 /// How much a run has done: `12.5%`, or `1,000 samples`.
 pub fn work_done(report: &Report) -> String {
     if report.draws_samples() { estimate_text::samples(report) } else { covered_percent(report) }
@@ -211,7 +229,11 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
     lines.push(("space", format!("{}: {}", subject(report), boards_in_space(report))));
     if let Some(part) = report.part {
         // Whoever searches another part has to know it.
-        lines.push(("part", format!("{part}, by shard numbering {}", report.numbering)));
+        let mut words = format!("{part}, by shard numbering {}", report.numbering);
+        if let Some(percent) = part_percent(report) {
+            words += &format!("; {percent} of it is done");
+        }
+        lines.push(("part", words));
     }
     if report.priority != Priority::default() && !report.status.is_complete() {
         lines.push(("priority", report.priority.to_string()));

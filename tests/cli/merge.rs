@@ -53,6 +53,17 @@ fn gaps_are_named_and_a_search_fills_them() {
     sandbox.assert_clean_export(NAME, "");
 }
 
+#[test]
+fn a_report_says_how_much_of_its_part_is_done() {
+    let sandbox = Sandbox::new();
+    let search = "search --size 3 --symbols 01234 --keep all --name job";
+    let report = sandbox.text(&format!("{search} --part 3/5"));
+    assert!(report.contains("; 100% of it is done"), "{report}");
+    // It has a board already, so it stops at once. Of the shards 312..625, it has 375..500.
+    let report = sandbox.text(&format!("{search} --part 1/2 --stop-after 1"));
+    assert!(report.contains("; 39.9% of it is done"), "{report}");
+}
+
 fn damage_second_result(sandbox: &Sandbox, folder: &str) {
     let ledger = Connection::open(sandbox.path(folder).join("ledger.sqlite")).unwrap();
     let damaged_rows = ledger.execute("UPDATE results SET checksum = 0 WHERE rowid = 2", []).unwrap();
