@@ -1,4 +1,4 @@
-//! Checks of the complete histograms in `results/` that use no search.
+//! Checks of the complete histograms in `results/`. None runs a search.
 
 #[allow(dead_code, reason = "its `main` is not called")]
 #[path = "../examples/short_cycles.rs"]
@@ -21,6 +21,11 @@ const MOST_DEVIATIONS: f64 = 4.0;
 
 type Histogram = BTreeMap<u64, u128>;
 
+fn read_report(name: &str) -> Value {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../results/{name}.json"));
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
 struct Run {
     size: usize,
     symbols: Vec<usize>,
@@ -29,8 +34,7 @@ struct Run {
 
 impl Run {
     fn read(name: &str) -> Self {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../results/{name}.json"));
-        let report: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+        let report = read_report(name);
         let size = report["size"].as_u64().unwrap() as usize;
         let symbols = report["symbols"].as_str().unwrap().bytes().map(|digit| usize::from(digit - b'0')).collect();
         Self { size, symbols, report }
@@ -89,6 +93,23 @@ fn every_board_and_every_state_is_counted_once() {
         let cycles = run.histogram("cycle_length");
         let states: u128 = cycles.iter().map(|(&length, count)| u128::from(length) * count).sum();
         assert_eq!(states, boards * run.size.pow(4) as u128, "{name}");
+    }
+}
+
+#[test]
+fn the_boards_with_one_cycle_are_those_of_the_search_in_perfect_mode() {
+    for name in RUNS {
+        let run = Run::read(name);
+        // No board of even size is perfect, so there is no such search.
+        let perfect = if run.size.is_multiple_of(2) {
+            0
+        } else {
+            let census = read_report(&name.replace("spectrum", "perfect"));
+            census["perfect"].as_str().unwrap().parse().unwrap()
+        };
+        let states = run.size.pow(4) as u64;
+        assert_eq!(run.histogram("cycle_count").get(&1).copied().unwrap_or(0), perfect, "{name}");
+        assert_eq!(run.histogram("longest_cycle").get(&states).copied().unwrap_or(0), perfect, "{name}");
     }
 }
 
