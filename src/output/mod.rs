@@ -11,6 +11,7 @@ pub mod file;
 pub mod gap_text;
 pub mod interrupted;
 pub mod logging;
+pub mod part_progress;
 pub mod progress;
 pub mod provenance_text;
 pub mod range_list;

@@ -3,13 +3,14 @@
 use std::time::{Duration, Instant};
 
 use coinperm_coordinator::internal::{Report, Status};
-use coinperm_formats::words::cost;
+use coinperm_formats::words::{cost, counted};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tracing::{info, warn};
 
 use crate::output::estimate_text::{estimate, pointer, share_of_precision};
 use crate::output::logging;
-use crate::output::report_text::{covered_share, eta, part_percent, perfect, rate, work_done};
+use crate::output::part_progress::{PartProgress, has_searched_its_shards};
+use crate::output::report_text::{covered_share, eta, perfect, rate, work_done};
 use crate::output::spectrum_text::{match_count, too_many_spectra};
 use crate::output::terminal::BARS;
 
@@ -61,13 +62,10 @@ impl ProgressDisplay {
             warn!("the spectra of {} are {}", report.name, too_many_spectra(report));
             self.has_told_of_spectra = true;
         }
-        let progress = match part_percent(report) {
-            Some(percent) => format!("{} ({percent} of its part), {}", work_done(report), pace(report)),
-            None => format!("{}, {}", work_done(report), pace(report)),
-        };
+        let progress = format!("{}, {}", done(report), pace(report));
         let found = found(report);
         if !BARS.is_hidden() {
-            let share = if report.draws_samples() { share_of_precision(report) } else { Some(covered_share(report)) };
+            let share = share_done(report);
             self.bar.set_style(style(if share.is_some() { WITH_BAR } else { WITHOUT_BAR }));
             self.bar.set_position((BAR_STEPS * share.unwrap_or(0.0)) as u64);
             self.bar.set_message(progress);
@@ -77,6 +75,22 @@ impl ProgressDisplay {
             info!("{}: {progress}; {found}", report.name);
             self.next_line_at = elapsed + elapsed.clamp(SHORTEST_SILENCE, LONGEST_SILENCE);
         }
+    }
+}
+
+fn done(report: &Report) -> String {
+    match PartProgress::of(report) {
+        Some(part) => format!("{} of its part", part.percent()),
+        None => work_done(report),
+    }
+}
+
+/// How full the bar is, if there is one.
+fn share_done(report: &Report) -> Option<f64> {
+    match PartProgress::of(report) {
+        Some(part) => Some(part.share()),
+        None if report.draws_samples() => share_of_precision(report),
+        None => Some(covered_share(report)),
     }
 }
 
@@ -94,7 +108,9 @@ fn style(template: &str) -> ProgressStyle {
 
 fn pace(report: &Report) -> String {
     match &report.status {
-        Status::Running(_) if report.gap_count == 0 => format!("{} audits to go", report.audits.pending),
+        Status::Running(_) if has_searched_its_shards(report) => {
+            format!("{} to go", counted(report.audits.pending, "audit"))
+        }
         Status::Running(_) => format!("rate {}, ETA {}", rate(report), eta(report)),
         Status::Stopped(_) if report.is_open => "waiting for a worker".to_owned(),
         status => status.name().to_owned(),

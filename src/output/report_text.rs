@@ -7,6 +7,7 @@ use coinperm_formats::histograms::Histograms;
 use coinperm_formats::words::{approximate, cost, counted, duration, fields, grouped, percent, rounded, table};
 use tracing::warn;
 
+use crate::output::part_progress::{PartProgress, has_searched_its_shards};
 use crate::output::terminal::print_either;
 use crate::output::{estimate_text, gap_text, spectrum_text};
 
@@ -25,24 +26,6 @@ pub fn covered_share(report: &Report) -> f64 {
 
 pub fn covered_percent(report: &Report) -> String {
     percent(&report.covered, &report.space)
-}
-
-/// How much of its own part a search has done, like `47%`. It is unknown if the report does not name every gap.
-pub fn part_percent(report: &Report) -> Option<String> {
-    let names_every_gap = report.gaps.len() as u64 == report.gap_count;
-    let part = report.part?.shards(&report.shards);
-    if !names_every_gap || report.draws_samples() {
-        return None;
-    }
-    let mut done = part.len();
-    for gap in &report.gaps {
-        let start = gap.start().max(part.start());
-        let end = gap.end().min(part.end());
-        if start < end {
-            done -= end - start;
-        }
-    }
-    Some(percent(&done, &part.len()))
 }
 
 /// How much a run has done: `12.5%`, or `1,000 samples`.
@@ -173,7 +156,7 @@ pub fn rate(report: &Report) -> String {
 
 pub fn eta(report: &Report) -> String {
     let is_precise_enough = report.precision.is_some_and(|precision| report.has_reached(precision));
-    if (report.gap_count == 0 || is_precise_enough) && report.audits.pending > 0 {
+    if (has_searched_its_shards(report) || is_precise_enough) && report.audits.pending > 0 {
         return format!("after {}", counted(report.audits.pending, "more audit"));
     }
     let Some(seconds) = report.status.progress().and_then(|progress| progress.seconds_left) else {
@@ -230,8 +213,8 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
     if let Some(part) = report.part {
         // Whoever searches another part has to know it.
         let mut words = format!("{part}, by shard numbering {}", report.numbering);
-        if let Some(percent) = part_percent(report) {
-            words += &format!("; {percent} of it is done");
+        if let Some(progress) = PartProgress::of(report) {
+            words += &format!("; {} of it is done", progress.percent());
         }
         lines.push(("part", words));
     }

@@ -186,7 +186,7 @@ fn a_run_with_more_wanted_audits_than_fit_is_still_not_complete() {
 }
 
 #[test]
-fn a_share_that_was_served_before_archiving_selects_no_joined_range() {
+fn a_share_whose_audits_passed_before_archiving_selects_no_joined_range() {
     let share = 0.25;
     let mut results = results_of(&small_space(), 0..256, unaudited);
     for result in results.iter_mut().filter(|result| result.draw().is_selected_by(share)) {

@@ -22,7 +22,7 @@ struct Mark {
     shards: f64,
 }
 
-/// How the time has been spent since the number of workers last changed.
+/// How the time has been spent since the first result, or since the number of workers last changed.
 #[derive(Debug, Default)]
 struct TimeSpent {
     workers: usize,
@@ -63,16 +63,17 @@ impl Rate {
         if self.marks.is_empty() {
             return;
         }
-        if workers != self.time_spent.workers {
+        // Audits that were pending at the start tell nothing of those to come.
+        let has_searched = self.latest.shards > 0.0;
+        if !has_searched || workers != self.time_spent.workers {
             self.time_spent = TimeSpent { workers, ..TimeSpent::default() };
         }
         let elapsed = now.saturating_sub(self.last_tick);
         self.last_tick = now;
+        let on_audits = if is_only_auditing { elapsed } else { Duration::ZERO };
+        self.clock_lag += on_audits;
         self.time_spent.in_all += elapsed;
-        if is_only_auditing {
-            self.time_spent.on_audits += elapsed;
-            self.clock_lag += elapsed;
-        }
+        self.time_spent.on_audits += on_audits;
     }
 
     /// Counts shards that are done. Those leased before the clock started took an unknown time, and are left out.
@@ -151,6 +152,14 @@ mod tests {
         assert_eq!(work(&mut rate, 1, true, 180..240), Some(75.0));
         assert_eq!(work(&mut rate, 1, false, 240..250), Some(76.0));
         assert_eq!(work(&mut rate, 1, false, 250..300), Some(80.0));
+    }
+
+    #[test]
+    fn audits_that_were_pending_at_the_start_do_not_lower_the_rate() {
+        let mut rate = Rate::default();
+        rate.begin(Duration::ZERO);
+        assert_eq!(work(&mut rate, 1, true, 0..600), None);
+        assert_eq!(work(&mut rate, 1, false, 600..610), Some(100.0));
     }
 
     #[test]

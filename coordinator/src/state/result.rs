@@ -156,8 +156,8 @@ impl StoredResult {
         self.audit = audit.unwrap_or(AuditStatus::Unaudited);
     }
 
-    /// A share that has been served must not select the whole, whose audit would be long. So the whole takes the first
-    /// draw that has had no audit, which a greater share still selects as often as any other.
+    /// A share whose audits have passed must not select the whole, whose audit would be long. So the whole takes the
+    /// first draw that has had no audit, which a greater share still selects as often as any other.
     fn draw_when_joined_to(&self, next: &Self) -> AuditDraw {
         match (&self.audit, &next.audit) {
             // The whole stays wanted under any share that would have kept either so.

@@ -62,6 +62,9 @@ impl Run {
         if is_share_new || limits.part != earlier.part || !self.schedule.has_leases() {
             self.reschedule();
         }
+        if is_share_new {
+            self.rate = Rate::default();
+        }
         self.deadline = limits.time_limit.map(|limit| now.saturating_add(limit));
         is_share_new
     }
@@ -159,6 +162,7 @@ impl Run {
         let is_precise = self.summary().is_precise_enough();
         let most_shards = if is_precise { 0 } else { size.shards(self.schedule.shards_ahead(), workers) };
         let assignment = self.schedule.lease(id, applicant, most_shards, &self.coverage, &mut self.audits, now)?;
+        self.rate.begin(now);
 
         let Assignment { shards, purpose, .. } = assignment;
         if purpose == Purpose::Audit {
@@ -166,7 +170,6 @@ impl Run {
             let avoid_kernel = task.kernel_to_avoid(applicant);
             return Some(Terms { id, shards, purpose, keep: task.keep, avoid_kernel, early_stop: None });
         }
-        self.rate.begin(now);
         let keep = self.boards_wanted_in(&shards);
         Some(Terms { id, shards, purpose, keep, avoid_kernel: None, early_stop: Some(self.early_stop(now)) })
     }
@@ -268,8 +271,9 @@ impl Run {
             let gaps = self.coverage.gaps(&summary.part());
             let shards_left: BigUint = gaps.iter().map(ShardInterval::len).sum();
             progress.rate = Some(Throughput::in_space(summary.space(), shards_per_second));
+            let awaits_only_audits = gaps.is_empty() && self.audits.counts().pending > 0;
             // An estimate has no end to come to.
-            if !summary.is_estimate() {
+            if !summary.is_estimate() && !awaits_only_audits {
                 progress.seconds_left = shards_left.to_f64().map(|shards| shards / shards_per_second);
             }
         }
@@ -285,8 +289,10 @@ mod tests {
     use coinperm_proto::internal::ProcessId;
 
     use super::*;
-    use crate::state::examples::{author, searched};
+    use crate::state::audits::AuditPolicy;
+    use crate::state::examples::{author, searched, small_space};
     use crate::state::limits::Keep;
+    use crate::state::result::AuditDraw;
     use crate::state::source::Author;
     use crate::state::summary::RunId;
 
@@ -356,6 +362,35 @@ mod tests {
         assert!(!run.summary().is_open() && run.may_need_workers());
         run.end_lease(terms.id);
         assert!(!run.may_need_workers());
+    }
+
+    /// The run has searched these shards in its first 3 seconds, and has been auditing them for a minute since.
+    fn auditing(shards: u64) -> Run {
+        let mut run = opened_in(small_space(), Limits { audit_share: Some(1.0), ..Limits::default() });
+        let terms = lease(&mut run, Duration::ZERO).unwrap();
+        run.tick(1, 3 * SECOND);
+        let computation = searched(&small_space(), 0..shards, 0, "other");
+        run.count(&computation);
+        run.record_progress(shards, 3 * SECOND);
+        run.end_lease(terms.id);
+
+        let policy = AuditPolicy { share: Some(1.0), ..AuditPolicy::default() };
+        run.change_audits(|audits| audits.admit(computation, AuditDraw::LAST, policy));
+        assert_eq!(lease(&mut run, 3 * SECOND).unwrap().purpose, Purpose::Audit);
+        run.tick(1, 63 * SECOND);
+        run
+    }
+
+    #[test]
+    fn the_time_left_allows_for_audits_until_their_share_changes() {
+        let seconds_left = |run: &Run| run.progress(1, 63 * SECOND).unwrap().seconds_left.map(f64::round);
+        // A quarter of the 256 shards has taken 63 seconds.
+        let mut run = auditing(64);
+        assert_eq!(seconds_left(&run), Some(189.0));
+        run.reopen(Limits { audit_share: Some(0.5), ..Limits::default() }, 63 * SECOND);
+        assert_eq!(seconds_left(&run), None);
+
+        assert_eq!(seconds_left(&auditing(256)), None);
     }
 
     #[test]

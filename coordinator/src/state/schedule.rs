@@ -221,7 +221,7 @@ impl Schedule {
         !self.leases.is_empty()
     }
 
-    /// Whether some process is on an audit, and none is on anything else. Each works on its oldest lease.
+    /// Whether some process is on an audit, and none is on anything else in this run. Each takes its leases in order.
     pub fn is_only_auditing(&self) -> bool {
         let mut auditors = BTreeSet::new();
         for (_, assignment) in self.leases() {
