@@ -28,9 +28,20 @@ pub fn covered_percent(report: &Report) -> String {
     percent(&report.covered, &report.space)
 }
 
-/// How much a run has done: `12.5%`, or `1,000 samples`.
+/// How much a run has done: `12.5%`, `12.5% (50.0% of part 1/4)`, or `1,000 samples`.
 pub fn work_done(report: &Report) -> String {
-    if report.draws_samples() { estimate_text::samples(report) } else { covered_percent(report) }
+    if report.draws_samples() {
+        return estimate_text::samples(report);
+    }
+    covered_percent(report) + &part_suffix(report)
+}
+
+/// What follows the share covered, like ` (50.0% of part 1/4)`. It is empty for a run that has no part.
+pub fn part_suffix(report: &Report) -> String {
+    match (report.part, PartProgress::of(report)) {
+        (Some(part), Some(progress)) => format!(" ({} of part {part})", progress.percent()),
+        _ => String::new(),
+    }
 }
 
 /// A run's histograms as the writers and plots take them, if it has any.

@@ -86,6 +86,15 @@ fn a_page_says_what_its_histograms_and_boards_stand_for() {
 }
 
 #[test]
+fn the_card_of_a_part_says_how_much_of_the_part_is_done() {
+    let sandbox = Sandbox::new();
+    sandbox.text("search --size 3 --part 0/2 --name half");
+    let page = Dashboard::start(&sandbox).get("/").body;
+    assert!(page.contains("50.0% covered (100% of part 0/2)"), "{page}");
+    assert_eq!(page.matches("of part").count(), 1, "{page}");
+}
+
+#[test]
 fn an_estimate_has_a_plot_of_its_interval_and_no_map_of_shards() {
     let sandbox = Sandbox::new();
     let dashboard = Dashboard::start(&sandbox);

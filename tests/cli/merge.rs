@@ -62,6 +62,15 @@ fn a_report_says_how_much_of_its_part_is_done() {
     // It has a board already, so it stops at once. Of the shards 312..625, it has 375..500.
     let report = sandbox.text(&format!("{search} --part 1/2 --stop-after 1"));
     assert!(report.contains("; 39.9% of it is done"), "{report}");
+    let list = sandbox.text("status");
+    assert!(list.contains("20.0% (39.9% of part 1/2)"), "{list}");
+}
+
+#[test]
+fn a_search_of_a_part_logs_how_much_of_the_part_is_done() {
+    let sandbox = Sandbox::new();
+    let search = sandbox.spawn("search --size 7 --part 1/4 --threads 1");
+    search.wait_for_log("% of its part, ");
 }
 
 fn damage_second_result(sandbox: &Sandbox, folder: &str) {
