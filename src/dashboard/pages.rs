@@ -16,10 +16,11 @@ use maud::{DOCTYPE, Markup, html};
 use super::interval_history::{IntervalHistory, latest_point};
 use super::shard_map;
 use crate::output::estimate_text::{estimate, samples, share_of_precision};
+use crate::output::eta_text::eta;
 use crate::output::export_notes::{SPREADSHEET_CAVEAT, has_count_too_long_for_spreadsheet};
 use crate::output::report_text::{
-    covered_percent, covered_share, eta, facts, histograms, kept_boards, part_suffix, perfect, rate, status_word,
-    subject, wants_estimate, worker_rate,
+    covered_percent, covered_share, facts, histograms, kept_boards, part_suffix, perfect, rate, status_word, subject,
+    wants_estimate, worker_rate,
 };
 use crate::output::run_list_text::fault;
 use crate::output::spectrum_text::{extremes, matches};

@@ -5,6 +5,7 @@ pub mod batches;
 mod draft;
 pub mod ending;
 pub mod estimate_text;
+pub mod eta_text;
 pub mod export_notes;
 pub mod failure;
 pub mod file;

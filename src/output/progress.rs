@@ -8,9 +8,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tracing::{info, warn};
 
 use crate::output::estimate_text::{estimate, pointer, share_of_precision};
+use crate::output::eta_text::eta;
 use crate::output::logging;
 use crate::output::part_progress::{PartProgress, has_searched_its_shards};
-use crate::output::report_text::{covered_share, eta, perfect, rate, work_done};
+use crate::output::report_text::{covered_share, perfect, rate, work_done};
 use crate::output::spectrum_text::{match_count, too_many_spectra};
 use crate::output::terminal::BARS;
 

@@ -1,13 +1,14 @@
 //! A run's report in words. The terminal and the dashboard say the same things.
 
 use anyhow::Result;
-use coinperm_coordinator::internal::{EtaLimit, Priority, Report, Status, StopReason, Throughput};
+use coinperm_coordinator::internal::{Priority, Report, Status, StopReason, Throughput};
 use coinperm_core::{BigUint, Rule};
 use coinperm_formats::histograms::Histograms;
-use coinperm_formats::words::{approximate, cost, counted, duration, fields, grouped, percent, rounded, table};
+use coinperm_formats::words::{approximate, cost, counted, fields, grouped, percent, rounded, table};
 use tracing::warn;
 
-use crate::output::part_progress::{PartProgress, has_searched_its_shards};
+use crate::output::eta_text::eta;
+use crate::output::part_progress::PartProgress;
 use crate::output::terminal::print_either;
 use crate::output::{estimate_text, gap_text, spectrum_text};
 
@@ -162,25 +163,6 @@ pub fn rate(report: &Report) -> String {
     match report.status.progress().and_then(|progress| progress.rate) {
         Some(rate) => throughput(rate),
         None => "unknown".to_owned(),
-    }
-}
-
-pub fn eta(report: &Report) -> String {
-    let is_precise_enough = report.precision.is_some_and(|precision| report.has_reached(precision));
-    if (has_searched_its_shards(report) || is_precise_enough) && report.audits.pending > 0 {
-        return format!("after {}", counted(report.audits.pending, "more audit"));
-    }
-    let Some(seconds) = report.status.progress().and_then(|progress| progress.seconds_left) else {
-        let is_endless = report.draws_samples() && report.precision.is_none();
-        return if is_endless { "none, as an estimate has no end" } else { "unknown" }.to_owned();
-    };
-    let time = duration(seconds);
-    match report.eta_limit {
-        Some(EtaLimit::Time) => format!("{time} at most, by its time limit"),
-        Some(EtaLimit::KeptBoards) => format!("{time}, to keep the boards asked for"),
-        Some(EtaLimit::Precision) => format!("{time}, to reach the precision asked for"),
-        None if report.part.is_some() => format!("{time}, to the end of its part"),
-        None => time,
     }
 }
 
