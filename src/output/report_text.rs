@@ -40,8 +40,19 @@ pub fn work_done(report: &Report) -> String {
 /// What follows the share covered, like ` (50.0% of part 1/4)`. It is empty for a run that has no part.
 pub fn part_suffix(report: &Report) -> String {
     match (report.part, PartProgress::of(report)) {
-        (Some(part), Some(progress)) => format!(" ({} of part {part})", progress.percent()),
+        (Some(part), Some(progress)) => {
+            format!(" ({} of part {part}{})", progress.percent(), audits_left(report, &progress))
+        }
         _ => String::new(),
+    }
+}
+
+/// What follows a part's share, so that 100% does not pass for finished while audits are pending.
+fn audits_left(report: &Report, progress: &PartProgress) -> String {
+    if progress.is_all_done() && report.audits.pending > 0 {
+        format!(", but for {}", counted(report.audits.pending, "audit"))
+    } else {
+        String::new()
     }
 }
 
@@ -207,7 +218,7 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
         // Whoever searches another part has to know it.
         let mut words = format!("{part}, by shard numbering {}", report.numbering);
         if let Some(progress) = PartProgress::of(report) {
-            words += &format!("; {} of it is done", progress.percent());
+            words += &format!("; {} of it is done{}", progress.percent(), audits_left(report, &progress));
         }
         lines.push(("part", words));
     }

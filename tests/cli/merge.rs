@@ -67,6 +67,23 @@ fn a_report_says_how_much_of_its_part_is_done() {
 }
 
 #[test]
+fn a_part_with_a_pending_audit_does_not_look_finished() {
+    let sandbox = Sandbox::new();
+    let part = "--size 3 --part 0/2 --name job";
+    sandbox.text(&format!("search {part}"));
+    let coordinator = sandbox.start_coordinator("");
+    sandbox.text(&format!("submit {part} --audit 1 {}", coordinator.flag));
+    let report = sandbox.text("status job");
+    assert!(report.contains("; 100% of it is done, but for "), "{report}");
+    let list = sandbox.text("status");
+    assert!(list.contains("(100% of part 0/2, but for "), "{list}");
+
+    coordinator.process.kill();
+    let report = sandbox.text(&format!("search {part}"));
+    assert!(report.contains("; 100% of it is done\n"), "{report}");
+}
+
+#[test]
 fn a_search_of_a_part_logs_how_much_of_the_part_is_done() {
     let sandbox = Sandbox::new();
     let search = sandbox.spawn("search --size 7 --part 1/4 --threads 1");
