@@ -18,7 +18,6 @@ use super::shard_map;
 use crate::output::estimate_text::{estimate, samples, share_of_precision};
 use crate::output::eta_text::eta;
 use crate::output::export_notes::{SPREADSHEET_CAVEAT, has_count_too_long_for_spreadsheet};
-use crate::output::part_progress::PartProgress;
 use crate::output::report_text::{
     covered_percent, covered_share, facts, histograms, kept_boards, part_suffix, perfect, rate, status_word, subject,
     wants_estimate, worker_rate,
@@ -154,9 +153,7 @@ fn badge_and_bar(report: &Report) -> Markup {
                 _ => {},
             }
         }
-        @if let Some(part) = PartProgress::of(report) {
-            progress aria-label="Share of its part" value=(part.share()) {}
-        } @else if !report.draws_samples() {
+        @if !report.draws_samples() {
             progress aria-label="Share covered" value=(covered_share(report)) {}
         } @else if let Some(share) = share_of_precision(report) {
             progress aria-label="Share of the samples that its precision needs" value=(share) {}

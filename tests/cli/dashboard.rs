@@ -92,7 +92,8 @@ fn the_card_of_a_part_says_how_much_of_the_part_is_done() {
     let page = Dashboard::start(&sandbox).get("/").body;
     assert!(page.contains("50.0% covered (100% of part 0/2)"), "{page}");
     assert_eq!(page.matches("of part").count(), 1, "{page}");
-    assert!(page.contains(r#"aria-label="Share of its part" value="1"#), "{page}");
+    // A full bar would make the count of half the space look final.
+    assert!(page.contains(r#"aria-label="Share covered" value="0.5"#), "{page}");
 }
 
 #[test]
