@@ -2,7 +2,7 @@
 
 use coinperm_coordinator::internal::{Estimate, Report};
 use coinperm_core::BigUint;
-use coinperm_formats::words::{counted, grouped, rounded, significant};
+use coinperm_formats::words::{counted, grouped, significant};
 
 const FEWEST_DIGITS: usize = 3;
 const MOST_DIGITS: usize = 9;
@@ -21,8 +21,7 @@ pub fn estimate(report: &Report) -> String {
         return without_estimate(report, "too little to tell yet");
     };
     if !report.draws_samples() {
-        let [perfect, low, high] = [estimate.perfect, estimate.low, estimate.high].map(rounded);
-        return format!("{perfect} in the whole space (95% interval {low} to {high})");
+        return from_shards(estimate);
     }
     let [low, high] = rounded_outward(estimate);
     let doubt = if report.estimate_caveat.is_some() { ", not to be trusted" } else { "" };
@@ -45,6 +44,13 @@ fn without_estimate(report: &Report, usual_words: &str) -> String {
         return "none met, so there may be none, and only a time limit may end the run".to_owned();
     }
     usual_words.to_owned()
+}
+
+/// The estimate of an unfinished search.
+fn from_shards(estimate: Estimate) -> String {
+    let perfect = significant(estimate.perfect, digits_for(estimate));
+    let [low, high] = rounded_outward(estimate);
+    format!("{perfect} in the whole space (95% interval {low} to {high})")
 }
 
 fn with_half_width(estimate: Estimate) -> String {
@@ -112,4 +118,17 @@ pub fn pointer(report: &Report) -> Option<&'static str> {
     let would_help = counts_perfect_boards && !report.status.is_complete();
     (is_out_of_reach && would_help)
         .then_some("this space is too large to count; --mode estimate is made for such spaces")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unfinished_search_shows_the_whole_width_of_its_interval() {
+        let narrow = Estimate { perfect: 2.192_01e11, low: 2.189_87e11, high: 2.194_25e11 };
+        assert_eq!(from_shards(narrow), "2.1920e11 in the whole space (95% interval 2.1898e11 to 2.1943e11)");
+        let wide = Estimate { perfect: 2.0e11, low: 1.666e11, high: 2.401e11 };
+        assert_eq!(from_shards(wide), "2.00e11 in the whole space (95% interval 1.66e11 to 2.41e11)");
+    }
 }
