@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use coinperm_coordinator::internal::{Report, Status};
-use coinperm_formats::words::{cost, counted};
+use coinperm_formats::words::cost;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tracing::{info, warn};
 
@@ -109,9 +109,7 @@ fn style(template: &str) -> ProgressStyle {
 
 fn pace(report: &Report) -> String {
     match &report.status {
-        Status::Running(_) if has_searched_its_shards(report) => {
-            format!("{} to go", counted(report.audits.pending, "audit"))
-        }
+        Status::Running(_) if has_searched_its_shards(report) => format!("ETA {}", eta(report)),
         Status::Running(_) => format!("rate {}, ETA {}", rate(report), eta(report)),
         Status::Stopped(_) if report.is_open => "waiting for a worker".to_owned(),
         status => status.name().to_owned(),
