@@ -19,8 +19,8 @@ use crate::output::estimate_text::{estimate, samples, share_of_precision};
 use crate::output::eta_text::eta;
 use crate::output::export_notes::{SPREADSHEET_CAVEAT, has_count_too_long_for_spreadsheet};
 use crate::output::report_text::{
-    covered_percent, covered_share, facts, histograms, kept_boards, part_suffix, perfect, rate, status_word, subject,
-    wants_estimate, worker_rate,
+    covered_percent, covered_share, covered_suffix, facts, histograms, kept_boards, perfect, rate, status_word,
+    subject, wants_estimate, worker_rate,
 };
 use crate::output::run_list_text::fault;
 use crate::output::spectrum_text::{extremes, matches};
@@ -146,7 +146,7 @@ fn badge_and_bar(report: &Report) -> Markup {
     html! {
         p.state {
             span.badge.(report.status.name()) { (status_word(report)) }
-            @if report.draws_samples() { (samples(report)) } @else { (covered_percent(report)) " covered" (part_suffix(report)) }
+            @if report.draws_samples() { (samples(report)) } @else { (covered_percent(report)) " covered" (covered_suffix(report)) }
             @match &report.status {
                 Status::Stopped(StopReason::AwaitsWorker) => "; no worker is in contact",
                 Status::Stopped(reason) => { "; " (reason) },

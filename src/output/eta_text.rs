@@ -16,25 +16,21 @@ pub fn eta(report: &Report) -> String {
         let is_endless = report.draws_samples() && report.precision.is_none();
         return if is_endless { "none, as an estimate has no end" } else { "unknown" }.to_owned();
     };
-    let time = time_and_audits(seconds, pending_audits);
+    let with_audits = time_and_audits(seconds, pending_audits);
     match report.eta_limit {
-        Some(EtaLimit::Time) => by_time_limit(seconds),
+        Some(EtaLimit::Time) => format!("{} at most, by its time limit", duration(seconds)),
         Some(EtaLimit::KeptBoards) => format!("{}, to keep the boards asked for", duration(seconds)),
-        Some(EtaLimit::Precision) => format!("{time}, to reach the precision asked for"),
-        None if report.part.is_some() => format!("{time}, to the end of its part"),
-        None => time,
+        Some(EtaLimit::Precision) => format!("{with_audits}, to reach the precision asked for"),
+        None if report.part.is_some() => format!("{with_audits}, to the end of its part"),
+        None => with_audits,
     }
-}
-
-fn by_time_limit(seconds: f64) -> String {
-    format!("{} at most, by its time limit", duration(seconds))
 }
 
 /// For a run that has only audits left. Their time is not known, so a time limit may come first.
 fn after_audits(pending_audits: u64, seconds_left: Option<f64>, limit: Option<EtaLimit>) -> String {
     let audits = format!("after {}", counted(pending_audits, "more audit"));
     match (seconds_left, limit) {
-        (Some(seconds), Some(EtaLimit::Time)) => format!("{audits}, or in {}", by_time_limit(seconds)),
+        (Some(seconds), Some(EtaLimit::Time)) => format!("{audits}, or at its time limit in {}", duration(seconds)),
         _ => audits,
     }
 }
@@ -59,6 +55,6 @@ mod tests {
     fn a_time_limit_is_named_beside_the_last_audits() {
         assert_eq!(after_audits(2, None, None), "after 2 more audits");
         let limited = after_audits(2, Some(30.0), Some(EtaLimit::Time));
-        assert_eq!(limited, "after 2 more audits, or in 30 seconds at most, by its time limit");
+        assert_eq!(limited, "after 2 more audits, or at its time limit in 30 seconds");
     }
 }

@@ -3,15 +3,14 @@
 use std::time::{Duration, Instant};
 
 use coinperm_coordinator::internal::{Report, Status};
-use coinperm_formats::words::cost;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tracing::{info, warn};
 
-use crate::output::estimate_text::{estimate, pointer, share_of_precision};
+use crate::output::estimate_text::{estimate, pointer, samples, share_of_precision};
 use crate::output::eta_text::eta;
 use crate::output::logging;
 use crate::output::part_progress::{PartProgress, has_searched_its_shards};
-use crate::output::report_text::{covered_share, perfect, rate, work_done};
+use crate::output::report_text::{cost_of_the_rest, covered_percent, covered_share, perfect, rate, wants_estimate};
 use crate::output::spectrum_text::{match_count, too_many_spectra};
 use crate::output::terminal::BARS;
 
@@ -51,9 +50,9 @@ impl ProgressDisplay {
         let elapsed = self.began.elapsed();
         if !self.has_told_cost
             && elapsed >= FIRST_LINE
-            && let Some(seconds) = report.cpu_seconds_left
+            && let Some(cost) = cost_of_the_rest(report)
         {
-            info!("the rest of the space of {} would take about {}", report.name, cost(seconds));
+            info!("the rest of the space of {} would take about {cost}", report.name);
             if let Some(pointer) = pointer(report) {
                 info!("{pointer}");
             }
@@ -82,7 +81,8 @@ impl ProgressDisplay {
 fn done(report: &Report) -> String {
     match PartProgress::of(report) {
         Some(part) => format!("{} of its part", part.percent()),
-        None => work_done(report),
+        None if report.draws_samples() => samples(report),
+        None => covered_percent(report),
     }
 }
 
@@ -98,7 +98,7 @@ fn share_done(report: &Report) -> Option<f64> {
 fn found(report: &Report) -> String {
     match match_count(report) {
         Some(count) => format!("matches: {count}"),
-        None if report.estimate.is_some() => format!("perfect: about {}", estimate(report)),
+        None if report.estimate.is_some() && wants_estimate(report) => format!("perfect: about {}", estimate(report)),
         None => format!("perfect: {}", perfect(report)),
     }
 }

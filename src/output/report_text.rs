@@ -8,11 +8,12 @@ use coinperm_formats::words::{approximate, cost, counted, fields, grouped, perce
 use tracing::warn;
 
 use crate::output::eta_text::eta;
-use crate::output::part_progress::PartProgress;
+use crate::output::part_progress::{PartProgress, has_searched_its_shards};
 use crate::output::terminal::print_either;
 use crate::output::{estimate_text, gap_text, spectrum_text};
 
 const GAPS_SHOWN: usize = 5;
+const FEWEST_SECONDS_WORTH_TELLING: f64 = 0.1;
 
 /// Whether the report will stay as it is, unless the run is resumed after a limit or a cancellation.
 pub fn has_ended(report: &Report) -> bool {
@@ -30,26 +31,25 @@ pub fn covered_percent(report: &Report) -> String {
 }
 
 /// How much a run has done: `12.5%`, `12.5% (50.0% of part 1/4)`, or `1,000 samples`.
-pub fn work_done(report: &Report) -> String {
+fn work_done(report: &Report) -> String {
     if report.draws_samples() {
         return estimate_text::samples(report);
     }
-    covered_percent(report) + &part_suffix(report)
+    covered_percent(report) + &covered_suffix(report)
 }
 
-/// What follows the share covered, like ` (50.0% of part 1/4)`. It is empty for a run that has no part.
-pub fn part_suffix(report: &Report) -> String {
+/// Whatever follows the share covered, like ` (50.0% of part 1/4)` or `, but for 2 audits`.
+pub fn covered_suffix(report: &Report) -> String {
+    let audits = audits_left(report);
     match (report.part, PartProgress::of(report)) {
-        (Some(part), Some(progress)) => {
-            format!(" ({} of part {part}{})", progress.percent(), audits_left(report, &progress))
-        }
-        _ => String::new(),
+        (Some(part), Some(progress)) => format!(" ({} of part {part}{audits})", progress.percent()),
+        _ => audits,
     }
 }
 
-/// What follows a part's share, so that 100% does not pass for finished while audits are pending.
-fn audits_left(report: &Report, progress: &PartProgress) -> String {
-    if progress.is_all_done() && report.audits.pending > 0 {
+/// What follows a share, so that 100% does not pass for finished while audits are pending.
+fn audits_left(report: &Report) -> String {
+    if has_searched_its_shards(report) && report.audits.pending > 0 {
         format!(", but for {}", counted(report.audits.pending, "audit"))
     } else {
         String::new()
@@ -116,7 +116,14 @@ fn theorem(report: &Report) -> Option<&String> {
 
 /// Whether an estimate of its perfect boards would add anything. Beside matches, it would pass for an estimate of them.
 pub fn wants_estimate(report: &Report) -> bool {
-    !report.status.is_complete() && theorem(report).is_none() && report.matches.is_none()
+    let has_shards_left = !report.status.is_complete() && report.gap_count > 0;
+    has_shards_left && theorem(report).is_none() && report.matches.is_none()
+}
+
+/// The CPU time that the rest of the space would take, unless that is next to none.
+pub fn cost_of_the_rest(report: &Report) -> Option<String> {
+    let seconds = report.cpu_seconds_left?;
+    (seconds >= FEWEST_SECONDS_WORTH_TELLING).then(|| cost(seconds))
 }
 
 /// The maps that make up the group of a run that uses symmetry.
@@ -218,7 +225,7 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
         // Whoever searches another part has to know it.
         let mut words = format!("{part}, by shard numbering {}", report.numbering);
         if let Some(progress) = PartProgress::of(report) {
-            words += &format!("; {} of it is done{}", progress.percent(), audits_left(report, &progress));
+            words += &format!("; {} of it is done{}", progress.percent(), audits_left(report));
         }
         lines.push(("part", words));
     }
@@ -227,8 +234,8 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
     }
     lines.extend(if report.draws_samples() { estimate_text::facts(report) } else { counts(report) });
     lines.extend(spectrum_text::facts(report));
-    if let Some(seconds) = report.cpu_seconds_left {
-        lines.push(("to finish", format!("the rest of the space would take about {}", cost(seconds))));
+    if let Some(cost) = cost_of_the_rest(report) {
+        lines.push(("to finish", format!("the rest of the space would take about {cost}")));
     }
     if let Some(pointer) = estimate_text::pointer(report) {
         lines.push(("advice", pointer.to_owned()));

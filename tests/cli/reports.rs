@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::support::fake_worker::{FakeWorker, honest_result};
 use crate::support::fixtures::{fixture, read_json};
 use crate::support::sandbox::Sandbox;
+use crate::support::wait::wait_for;
 
 #[track_caller]
 fn assert_says(text: &str, words: &str) {
@@ -33,6 +34,27 @@ fn the_eta_ends_at_the_time_limit() {
     assert_eq!(report["eta_limit"], "time-limit");
     assert!(report["progress"]["seconds_left"].as_f64().unwrap() <= 36_000.0, "{report}");
     assert_says(&sandbox.text("status job"), "hours at most, by its time limit");
+}
+
+#[test]
+fn a_run_with_only_audits_left_names_them_and_estimates_nothing() {
+    let sandbox = Sandbox::new();
+    let archive = concat!(env!("CARGO_MANIFEST_DIR"), "/results/5x5-012-perfect.coinperm");
+    sandbox.text(&format!("merge '{archive}'"));
+    let coordinator = sandbox.start_coordinator("");
+    sandbox.text(&format!("submit --size 5 --symbols 012 --audit 1 {}", coordinator.flag));
+    assert_says(&sandbox.text("status"), "100%, but for ");
+
+    let worker = FakeWorker::new(&coordinator.address, "auditor");
+    let report = wait_for("a report of the run in progress", || {
+        worker.lease();
+        let report = sandbox.text(&format!("status 5x5-012-perfect {}", coordinator.flag));
+        report.contains("ETA").then_some(report)
+    });
+    assert_says(&report, " more audit");
+    assert_says(&report, "1,402,211,500 boards so far (not final)");
+    assert!(!report.contains("estimate"), "{report}");
+    assert!(!report.contains("to finish"), "{report}");
 }
 
 #[test]
