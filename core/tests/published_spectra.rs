@@ -4,14 +4,14 @@
 #[path = "../examples/short_cycles.rs"]
 mod short_cycles;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
 use coinperm_core::{Board, Rule, Symbol, naive};
 use serde_json::Value;
 
-const RUNS: [&str; 2] = ["4x4-0123-spectrum", "5x5-012-spectrum"];
+const RUNS: [&str; 3] = ["4x4-0123-spectrum", "5x5-012-spectrum", "5x5-0123-spectrum"];
 const GREATEST_SHORT_LENGTH: usize = 7;
 const RANDOM_BOARDS: u32 = 1_000_000;
 /// Rarer values are pooled with the next, since the chi-squared test needs many boards in each bin.
@@ -21,9 +21,13 @@ const MOST_DEVIATIONS: f64 = 4.0;
 
 type Histogram = BTreeMap<u64, u128>;
 
+fn read_result(file_name: &str) -> String {
+    let results = Path::new(env!("CARGO_MANIFEST_DIR")).join("../results");
+    fs::read_to_string(results.join(file_name)).unwrap()
+}
+
 fn read_report(name: &str) -> Value {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../results/{name}.json"));
-    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+    serde_json::from_str(&read_result(&format!("{name}.json"))).unwrap()
 }
 
 struct Run {
@@ -97,6 +101,21 @@ fn every_board_and_every_state_is_counted_once() {
 }
 
 #[test]
+fn the_histograms_agree_on_the_number_of_cycles_and_on_the_long_ones() {
+    for name in RUNS {
+        let run = Run::read(name);
+        let mut cycles = run.histogram("cycle_length");
+        let boards_by_count = run.histogram("cycle_count");
+        let cycle_total: u128 = boards_by_count.iter().map(|(&count, boards)| u128::from(count) * boards).sum();
+        assert_eq!(cycles.values().sum::<u128>(), cycle_total, "{name}");
+
+        // A cycle of more than half the states is its board's longest.
+        let past_half = run.size.pow(4) as u64 / 2 + 1;
+        assert_eq!(cycles.split_off(&past_half), run.histogram("longest_cycle").split_off(&past_half), "{name}");
+    }
+}
+
+#[test]
 fn the_boards_with_one_cycle_are_those_of_the_search_in_perfect_mode() {
     for name in RUNS {
         let run = Run::read(name);
@@ -141,4 +160,26 @@ fn a_million_random_boards_fit_the_histograms_but_not_altered_ones() {
             assert!(deviations(&sample, &whole) > MOST_DEVIATIONS);
         }
     }
+}
+
+#[test]
+fn each_bin_at_size_5_has_one_published_witness_that_lies_in_it() {
+    let run = Run::read("5x5-0123-spectrum");
+    let mut bins = BTreeSet::new();
+    for histogram in ["longest_cycle", "cycle_count"] {
+        bins.extend(run.histogram(histogram).keys().map(|value| format!("{histogram} {value}")));
+    }
+    for line in read_result("5x5-0123-spectrum-witnesses.txt").lines() {
+        let (digits, bin) = line.split_once("  # ").unwrap();
+        assert!(digits.chars().all(|digit| "0123/".contains(digit)), "{line}");
+        let board: Board = digits.parse().unwrap();
+        assert_eq!(board.size(), run.size, "{line}");
+
+        let lengths = naive::cycles(&board, Rule::Sequential);
+        let longest = lengths.iter().max().unwrap();
+        let own_bins = [format!("longest_cycle {longest}"), format!("cycle_count {}", lengths.len())];
+        assert!(own_bins.contains(&bin.to_owned()), "{line}");
+        assert!(bins.remove(bin), "{line}");
+    }
+    assert_eq!(bins, BTreeSet::new());
 }

@@ -54,15 +54,13 @@ fn every_archive_balances_and_gives_the_counts_of_its_report() {
 }
 
 #[test]
-fn every_part_of_the_unfinished_run_balances_and_is_the_one_that_its_name_says() {
+fn the_plot_of_the_histograms_is_what_the_command_draws() {
     let sandbox = Sandbox::new();
-    for entry in fs::read_dir(results().join("parts")).unwrap() {
-        let path = entry.unwrap().path();
-        let (name, part) = path.file_stem().unwrap().to_str().unwrap().rsplit_once('-').unwrap();
-        let run = format!("{name} --state '{}'", path.display());
-        sandbox.text(&format!("verify {run} --sample 0"));
-        assert_eq!(sandbox.json(&format!("status {run}"))["part"], format!("{part}/4"));
-    }
+    let archive = results().join("5x5-0123-spectrum.coinperm");
+    sandbox.text(&format!("export 5x5-0123-spectrum --state '{}' --histograms --output plot.svg", archive.display()));
+    let drawn = fs::read(sandbox.path("plot.svg")).unwrap();
+    // The pictures are too long for `assert_eq!` to print.
+    assert!(drawn == fs::read(archive.with_extension("svg")).unwrap(), "results/README.md tells how to draw it again");
 }
 
 #[test]
@@ -123,6 +121,12 @@ fn the_page_of_records_has_the_figures_of_its_reports() {
 
     let simultaneous = read_json(&results().join("4x4-0123-simultaneous.json"));
     assert!(page.contains(&format!("| 4×4 | `0123` | simultaneous | {} |", simultaneous["extremes"]["longest_cycle"])));
+
+    let spectrum = read_json(&results().join("5x5-0123-spectrum.json"));
+    let longest_cycles = spectrum["histograms"]["longest_cycle"].as_object().unwrap().keys();
+    let shortest = longest_cycles.map(|length| length.parse::<u32>().unwrap()).min().unwrap();
+    assert!(page.contains(&format!("| 5×5 | `0123` | sequential | {shortest} |")));
+    assert!(page.contains(&format!("| {} | `", spectrum["extremes"]["most_cycles"])));
 }
 
 /// The cells of each row of a page's tables that is about a board. Such a row begins with a size and some symbols.
