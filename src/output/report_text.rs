@@ -234,8 +234,8 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
     }
     lines.extend(if report.draws_samples() { estimate_text::facts(report) } else { counts(report) });
     lines.extend(spectrum_text::facts(report));
-    if let Some(cost) = cost_of_the_rest(report) {
-        lines.push(("to finish", format!("the rest of the space would take about {cost}")));
+    if let Some(time) = cost_of_the_rest(report) {
+        lines.push(("to finish", format!("the rest of the space would take about {time}")));
     }
     if let Some(pointer) = estimate_text::pointer(report) {
         lines.push(("advice", pointer.to_owned()));

@@ -125,8 +125,11 @@ fn the_page_of_records_has_the_figures_of_its_reports() {
     let spectrum = read_json(&results().join("5x5-0123-spectrum.json"));
     let longest_cycles = spectrum["histograms"]["longest_cycle"].as_object().unwrap().keys();
     let shortest = longest_cycles.map(|length| length.parse::<u32>().unwrap()).min().unwrap();
-    assert!(page.contains(&format!("| 5×5 | `0123` | sequential | {shortest} |")));
-    assert!(page.contains(&format!("| {} | `", spectrum["extremes"]["most_cycles"])));
+    let most_cycles = spectrum["extremes"]["most_cycles"].to_string();
+    let mut rows = board_rows("records.md");
+    rows.retain(|row| row[..3] == ["5×5", "0123", "sequential"]);
+    assert!(rows.iter().any(|row| row[3] == shortest.to_string()));
+    assert!(rows.iter().any(|row| row[4] == most_cycles));
 }
 
 /// The cells of each row of a page's tables that is about a board. Such a row begins with a size and some symbols.
