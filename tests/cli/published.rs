@@ -1,4 +1,4 @@
-//! The runs and tables in `results/`. Each exact report has an archive beside it, from which a reader can check it.
+//! The runs and tables in `results/`. Each report has an archive beside it, from which a reader can check it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -27,11 +27,10 @@ fn published(extension: &str) -> Vec<PathBuf> {
 }
 
 #[test]
-fn every_exact_report_has_an_archive() {
+fn every_report_is_exact_and_has_an_archive() {
     for path in published("json") {
-        if read_json(&path)["status"] == "complete" {
-            assert!(path.with_extension("coinperm").exists(), "{} has no archive", path.display());
-        }
+        assert_eq!(read_json(&path)["status"], "complete", "{}", path.display());
+        assert!(path.with_extension("coinperm").exists(), "{} has no archive", path.display());
     }
 }
 
