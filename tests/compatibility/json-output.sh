@@ -42,6 +42,18 @@ for half in 0 1; do
 done
 compare "merge half-0 half-1 --state merged"
 
+# A formula that rounds otherwise changes the last digits of only a few runs in a hundred. So there are many, and fixed.
+for seed in {1..50}; do
+    for run in "--template 20010/332../...../...../..... --part 0/2" "--size 5 --symbols 012 --part 0/120" \
+        "--size 3 --no-symmetry --mode spectrum --part 0/3"; do
+        # shellcheck disable=SC2086
+        (cd old && "$old" search $run --seed "$seed" --state samples) >/dev/null 2>&1
+    done
+done
+cp -R old/samples new/
+compare "status --state samples"
+expect "the number of those runs with an estimate" "$(jq 'map(select(.estimate)) | length' old.json)" 150
+
 # Where a run stops, and how it is cut into ranges, depend on the clock. So both read what the release has stored.
 for run in "--size 3 --mode spectrum --part 1/3 --name part" "--size 7 --stop-after 300 --name estimate"; do
     # shellcheck disable=SC2086

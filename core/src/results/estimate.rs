@@ -38,11 +38,17 @@ impl Estimate {
         let sampled_shards = shards.to_f64()?;
         let all_shards = layout.shard_count().to_f64()?;
         let hits = sample.hits as f64;
-        let effective_shards = hits * hits / sample.hit_squares as f64;
+        let hit_squares = sample.hit_squares as f64;
+        let effective_shards = hits * hits / hit_squares;
         if sample.hits == 0 || effective_shards < FEWEST_EFFECTIVE_SHARDS {
             return None;
         }
-        let spread = spread(sampled_shards, effective_shards, 1.0 - sampled_shards / all_shards);
+        // The form in `from_samples` is equal, but rounds otherwise, and a stored run must keep its digits.
+        let squared_deviations = (hit_squares - hits * hits / sampled_shards).max(0.0);
+        let variance_of_sum = squared_deviations * sampled_shards / (sampled_shards - 1.0);
+        let unsampled_share = 1.0 - sampled_shards / all_shards;
+        let relative_error = (variance_of_sum * unsampled_share).sqrt() / hits;
+        let spread = spread(relative_error, effective_shards);
         let found = hits * layout.symmetries() as f64;
         let perfect = found * all_shards / sampled_shards;
         Some(Self { perfect, low: (perfect / spread).max(found), high: perfect * spread, rests_on_few_samples: false })
@@ -58,18 +64,18 @@ impl Estimate {
         let largest_share = ratio(&tally.largest_value, &tally.value_sum);
         let rests_on_few_samples =
             effective_samples < FEWEST_EFFECTIVE_SAMPLES || largest_share > MOST_SHARE_OF_ONE_SAMPLE;
-        let spread = spread(count, effective_samples, 1.0);
+        // Only ratios are used, since the sum of squares may be past the range of a float.
+        let relative_variance = (1.0 / effective_samples - 1.0 / count).max(0.0) * count / (count - 1.0);
+        let spread = spread(relative_variance.sqrt(), effective_samples);
         let perfect = ratio(&tally.value_sum, samples);
         Some(Self { perfect, low: perfect / spread, high: perfect * spread, rests_on_few_samples })
     }
 }
 
-/// The factor by which the interval reaches above and below the mean of `count` terms.
+/// The factor by which the interval reaches above and below the mean of some terms, given its relative standard error.
 ///
 /// Their *effective* number is the square of their sum over the sum of their squares: 2 for the terms 5, 0, 5 and 0.
-fn spread(count: f64, effective: f64, unsampled_share: f64) -> f64 {
-    let relative_variance = (1.0 / effective - 1.0 / count).max(0.0) * count / (count - 1.0);
-    let relative_error = (relative_variance * unsampled_share).sqrt();
+fn spread(relative_error: f64, effective: f64) -> f64 {
     // Student's correction, to first order, for a variance that rests on so few terms.
     let degrees_of_freedom = (effective - 1.0).max(1.0);
     let quantile = NORMAL_95 + (NORMAL_95.powi(3) + NORMAL_95) / (4.0 * degrees_of_freedom);
