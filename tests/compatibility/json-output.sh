@@ -42,12 +42,13 @@ for half in 0 1; do
 done
 compare "merge half-0 half-1 --state merged"
 
-# A formula that rounds otherwise changes the last digits of only a few runs in a hundred. So there are many, and fixed.
+# Rearranging the interval's formula changes the last digits of only about one run in ten. So many runs are compared,
+# each ending at a set shard and not by the clock.
 for seed in {1..50}; do
     for run in "--template 20010/332../...../...../..... --part 0/2" "--size 5 --symbols 012 --part 0/120" \
         "--size 3 --no-symmetry --mode spectrum --part 0/3"; do
         # shellcheck disable=SC2086
-        (cd old && "$old" search $run --seed "$seed" --state samples) >/dev/null 2>&1
+        (cd old && "$old" search $run --seed "$seed" --state samples) >/dev/null 2>>old.log
     done
 done
 cp -R old/samples new/

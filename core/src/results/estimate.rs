@@ -43,7 +43,8 @@ impl Estimate {
         if sample.hits == 0 || effective_shards < FEWEST_EFFECTIVE_SHARDS {
             return None;
         }
-        // The form in `from_samples` is equal, but rounds otherwise, and a stored run must keep its digits.
+        // Keep this order of operations, so that a stored run reports the same last digits in every release.
+        // `from_samples` has the same formula rearranged, which rounds differently.
         let squared_deviations = (hit_squares - hits * hits / sampled_shards).max(0.0);
         let variance_of_sum = squared_deviations * sampled_shards / (sampled_shards - 1.0);
         let unsampled_share = 1.0 - sampled_shards / all_shards;
@@ -72,9 +73,10 @@ impl Estimate {
     }
 }
 
-/// The factor by which the interval reaches above and below the mean of some terms, given its relative standard error.
+/// The factor by which the interval reaches above and below a mean with this relative standard error.
 ///
-/// Their *effective* number is the square of their sum over the sum of their squares: 2 for the terms 5, 0, 5 and 0.
+/// The *effective* number of the mean's terms is the square of their sum over the sum of their squares: 2 for the
+/// terms 5, 0, 5 and 0.
 fn spread(relative_error: f64, effective: f64) -> f64 {
     // Student's correction, to first order, for a variance that rests on so few terms.
     let degrees_of_freedom = (effective - 1.0).max(1.0);
