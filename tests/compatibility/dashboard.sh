@@ -10,8 +10,11 @@ json_files=(runs/small/{report.json,boards.jsonl,histograms.jsonl})
 pages=("" runs/small runs/vast runs/small/histograms.svg metrics style.css refresh.js icon.svg)
 absent=(runs/absent runs/small/absent.txt runs/vast/histograms.csv)
 
-has_rate() {
-    fetch "$dashboard/metrics" | grep '^coinperm_run_eta_seconds{'
+# Saves the metrics, and fails unless they have a rate and an estimate. Those come and go as a search runs.
+save_full_metrics() {
+    fetch "$dashboard/metrics" >metrics.txt &&
+        grep '^coinperm_run_eta_seconds{' metrics.txt &&
+        grep '^coinperm_run_estimated_perfect_boards{' metrics.txt
 }
 
 # record BINARY NAME saves what that binary's dashboard serves in the folder NAME.
@@ -21,10 +24,10 @@ record() {
     # Some metrics have a value only while a run is going.
     "$1" resume vast --state "$2-state" >/dev/null
     background "$2-worker" "$1" worker --state "$2-state" --threads 1
-    within 120 has_rate
+    within 120 save_full_metrics
     mkdir "$2"
     # A sample without its value, like `coinperm_run_status{run="small",status="complete"}`, or a metric's type.
-    fetch "$dashboard/metrics" | sed -e '/^# HELP/d' -e '/^[^#]/s/ [^ ]*$//' | sort >"$2/metric-names"
+    sed -e '/^# HELP/d' -e '/^[^#]/s/ [^ ]*$//' metrics.txt | sort >"$2/metric-names"
     kill "${started[-1]}"
 
     for route in "${lists[@]}" "${json_files[@]}" "${pages[@]}" "${absent[@]}"; do
