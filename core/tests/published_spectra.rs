@@ -163,6 +163,28 @@ fn a_million_random_boards_fit_the_histograms_but_not_altered_ones() {
 }
 
 #[test]
+fn the_boards_with_the_most_cycles_at_size_5_are_those_that_the_results_describe() {
+    let [down, right, up, left, ..] = Symbol::ALL;
+    // A line of five cells is five bits, and its last cell neighbours its first.
+    let bit = |line: usize, cell: usize| (line >> (cell % 5)) & 1;
+    let changes = |line: usize| (0..5).filter(|&cell| bit(line, cell) != bit(line, cell + 1)).count();
+    let lines: Vec<usize> = (0..32).filter(|&line| changes(line) == 4).collect();
+
+    let mut boards_by_cycle_count = Histogram::new();
+    for choice in 0..lines.len().pow(5) {
+        let line = |place: usize| lines[choice / lines.len().pow(place as u32) % lines.len()];
+        let by_columns = Board::from_fn(5, |row, column| [down, up][bit(line(column), row)]);
+        let by_rows = Board::from_fn(5, |row, column| [right, left][bit(line(row), column)]);
+        for board in [by_columns, by_rows] {
+            let cycle_count = naive::cycles(&board, Rule::Sequential).len();
+            *boards_by_cycle_count.entry(cycle_count as u64).or_default() += 1;
+        }
+    }
+    let last_bin = Run::read("5x5-0123-spectrum").histogram("cycle_count").pop_last().unwrap();
+    assert_eq!(boards_by_cycle_count, Histogram::from([last_bin]));
+}
+
+#[test]
 fn each_bin_at_size_5_has_one_published_witness_that_lies_in_it() {
     let run = Run::read("5x5-0123-spectrum");
     let mut bins = BTreeSet::new();
